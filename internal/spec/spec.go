@@ -2,6 +2,15 @@
 // It gives the values no meaning; that is the work of the catalog and, separately, of the sandbox.
 package spec
 
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// FormatVersion is the version of the file format that Marshal writes and the newest that Parse reads.
+const FormatVersion = 1
+
 // Service is one spec file.
 type Service struct {
 	Name        string      `yaml:"name"`
@@ -14,6 +23,19 @@ type Service struct {
 	File string `yaml:"-"`
 }
 
+// FileName is the name of the service's file in a catalog folder.
+func (s *Service) FileName() string { return fmt.Sprintf("%d_%s.yaml", s.ID, s.Name) }
+
+// Operation returns the operation of that name, or nil.
+func (s *Service) Operation(name string) *Operation {
+	for i := range s.Operations {
+		if s.Operations[i].Name == name {
+			return &s.Operations[i]
+		}
+	}
+	return nil
+}
+
 // Kind says what an operation acts on.
 type Kind string
 
@@ -23,6 +45,23 @@ const (
 	KindSubresource Kind = "subresource"
 	KindAction      Kind = "action"
 )
+
+var (
+	instanceOperations = []string{"create", "modify", "delete", "suspend", "resume"}
+	subresourceVerbs   = []string{"create", "add", "modify", "update", "recovery", "delete", "remove"}
+)
+
+// Classify derives from an operation's name what the API does not say: its kind, its verb and,
+// for a name such as create_user, the subresource.
+func Classify(name string) (kind Kind, action, subresource string) {
+	if slices.Contains(instanceOperations, name) {
+		return KindInstance, name, ""
+	}
+	if verb, noun, _ := strings.Cut(name, "_"); noun != "" && slices.Contains(subresourceVerbs, verb) {
+		return KindSubresource, verb, noun
+	}
+	return KindAction, name, ""
+}
 
 // Operation is something that can be run on an instance.
 type Operation struct {
@@ -44,20 +83,23 @@ type Param struct {
 	DataType string `yaml:"data_type,omitempty"`
 	Required bool   `yaml:"required,omitempty"`
 	// Default is empty when there is none.
-	Default      string   `yaml:"default,omitempty"`
-	ValueList    []string `yaml:"value_list,omitempty"`
-	Regex        string   `yaml:"regex,omitempty"`
-	MinValue     *int64   `yaml:"minvalue,omitempty"`
-	MaxValue     *int64   `yaml:"maxvalue,omitempty"`
-	MinLength    *int64   `yaml:"minlength,omitempty"`
-	MaxLength    *int64   `yaml:"maxlength,omitempty"`
-	RefServiceID int      `yaml:"ref_svc_id,omitempty"`
-	UniqueScope  string   `yaml:"unique_scope,omitempty"`
-	DependsOn    string   `yaml:"depends_on,omitempty"`
-	Func         string   `yaml:"func,omitempty"`
-	Modifiable   bool     `yaml:"is_modifiable,omitempty"`
-	Sensitive    bool     `yaml:"is_sensitive,omitempty"`
-	SubParams    []Param  `yaml:"sub_params,omitempty"`
+	Default string `yaml:"default,omitempty"`
+	// VolatileDefault says that the API has a default which the spec leaves out, because it is random,
+	// depends on the account, or is a sample or a secret. Only the live form holds it.
+	VolatileDefault bool     `yaml:"volatile_default,omitempty"`
+	ValueList       []string `yaml:"value_list,omitempty"`
+	Regex           string   `yaml:"regex,omitempty"`
+	MinValue        *int64   `yaml:"minvalue,omitempty"`
+	MaxValue        *int64   `yaml:"maxvalue,omitempty"`
+	MinLength       *int64   `yaml:"minlength,omitempty"`
+	MaxLength       *int64   `yaml:"maxlength,omitempty"`
+	RefServiceID    int      `yaml:"ref_svc_id,omitempty"`
+	UniqueScope     string   `yaml:"unique_scope,omitempty"`
+	DependsOn       string   `yaml:"depends_on,omitempty"`
+	Func            string   `yaml:"func,omitempty"`
+	Modifiable      bool     `yaml:"is_modifiable,omitempty"`
+	Sensitive       bool     `yaml:"is_sensitive,omitempty"`
+	SubParams       []Param  `yaml:"sub_params,omitempty"`
 
 	Line int `yaml:"-"`
 }
