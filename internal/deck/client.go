@@ -1,0 +1,123 @@
+// Package deck is the HTTP client of the Deck API: authentication, retries, paging and errors.
+// It knows no service, and it never repeats a write that may have taken effect: such a failure
+// is reported as Uncertain, and the caller must look before trying again.
+package deck
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+)
+
+// Limits on what one client asks and accepts.
+const (
+	MaxConcurrentRequests = 16
+	MaxResponseBytes      = 32 << 20
+	MaxPages              = 1000
+	requestTimeout        = 2 * time.Minute
+	maxRedirects          = 5
+)
+
+// Client talks to one endpoint as one account. It is safe for concurrent use.
+type Client struct {
+	// Secrets is applied to every text that the client takes from the platform for people to read.
+	Secrets *Redactor
+
+	config Config
+	base   *url.URL
+	http   *http.Client
+	token  *tokenSource
+	slots  chan struct{}
+}
+
+// New checks the configuration and returns a client. It makes no request.
+func New(config Config) (*Client, error) {
+	config = config.withDefaults()
+	base, err := parseEndpoint(config.Endpoint, config.Insecure)
+	if err != nil {
+		return nil, err
+	}
+	secrets := &Redactor{}
+	token, err := newTokenSource(config.Token, config.TokenFile, secrets)
+	if err != nil {
+		return nil, err
+	}
+	transport, err := newTransport(config)
+	if err != nil {
+		return nil, err
+	}
+	return &Client{
+		Secrets: secrets,
+		config:  config,
+		base:    base,
+		http:    &http.Client{Transport: transport, Timeout: requestTimeout, CheckRedirect: stayOnOrigin},
+		token:   token,
+		slots:   make(chan struct{}, MaxConcurrentRequests),
+	}, nil
+}
+
+// Endpoint is the base URL, without a trailing slash.
+func (c *Client) Endpoint() string { return c.base.String() }
+
+// TokenExpiry is the time at which the token says it expires, if it says so.
+func (c *Client) TokenExpiry() (time.Time, bool) { return expiry(c.token.current()) }
+
+func parseEndpoint(endpoint string, insecure bool) (*url.URL, error) {
+	base, err := url.Parse(strings.TrimRight(strings.TrimSpace(endpoint), "/"))
+	switch {
+	case err != nil, base.Host == "", base.Scheme != "https" && base.Scheme != "http":
+		return nil, &SettingError{"api_endpoint", errors.New("the endpoint is not an http or https URL; it should look like " + DefaultEndpoint)}
+	case base.User != nil, base.RawQuery != "", base.Fragment != "":
+		return nil, &SettingError{"api_endpoint", errors.New("the endpoint must hold no user, query or fragment; it should look like " + DefaultEndpoint)}
+	case base.Scheme == "http" && !insecure && !isLoopback(base.Hostname()):
+		return nil, &SettingError{"api_endpoint", fmt.Errorf(
+			"plain HTTP would show the token to the network on the way to %s; use https, or set insecure (NUBES_INSECURE=true) to accept that", base.Host)}
+	}
+	return base, nil
+}
+
+func isLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
+}
+
+func newTransport(config Config) (*http.Transport, error) {
+	security := &tls.Config{MinVersion: tls.VersionTLS12, InsecureSkipVerify: config.Insecure} //nolint:gosec // the user's explicit choice
+	if config.CAFile != "" {
+		pem, err := os.ReadFile(config.CAFile)
+		if err != nil {
+			return nil, &SettingError{"ca_file", fmt.Errorf("cannot read the CA file: %w", err)}
+		}
+		security.RootCAs = x509.NewCertPool()
+		if !security.RootCAs.AppendCertsFromPEM([]byte(withoutBOM(pem))) {
+			return nil, &SettingError{"ca_file", fmt.Errorf("%s holds no certificate; save it in PEM form", config.CAFile)}
+		}
+	}
+	// The filter in front of the gateway is known to pass HTTP/1.1 only.
+	var protocols http.Protocols
+	protocols.SetHTTP1(true)
+	return &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		TLSClientConfig:     security,
+		Protocols:           &protocols,
+		MaxIdleConnsPerHost: MaxConcurrentRequests,
+		IdleConnTimeout:     30 * time.Second,
+		TLSHandshakeTimeout: 15 * time.Second,
+	}, nil
+}
+
+// stayOnOrigin follows a redirect only for a read, and only where the token is meant to go.
+func stayOnOrigin(next *http.Request, via []*http.Request) error {
+	first := via[0]
+	if first.Method != http.MethodGet || len(via) > maxRedirects || next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host {
+		return http.ErrUseLastResponse
+	}
+	return nil
+}
