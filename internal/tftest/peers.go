@@ -1,6 +1,7 @@
 package tftest
 
 import (
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -75,7 +76,7 @@ func Moto(t testing.TB) string {
 // UseMoto points the AWS provider and SDKs at the emulator. It is also their proxy, so that a request to a host name
 // that they derive, such as an account's, reaches it too and none leaves the machine.
 func (w *Workspace) UseMoto(url string) {
-	for name, value := range map[string]string{
+	maps.Copy(w.env, map[string]string{
 		"AWS_ENDPOINT_URL":      url,
 		"HTTP_PROXY":            url,
 		"HTTPS_PROXY":           url,
@@ -83,7 +84,5 @@ func (w *Workspace) UseMoto(url string) {
 		"AWS_ACCESS_KEY_ID":     "test",
 		"AWS_SECRET_ACCESS_KEY": "test",
 		"AWS_REGION":            "us-east-1",
-	} {
-		w.env[name] = value
-	}
+	})
 }

@@ -1,0 +1,53 @@
+# Every target installs the tools that it needs into .tools; scripts/tool.sh pins their versions.
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DEFAULT_GOAL := build
+.PHONY: help build test test-peers bench lint demo docs docs-check site schema testacc publish clean
+
+# Flags for go test, such as -race or -run=TestName.
+TESTFLAGS ?=
+PACKAGES ?= ./...
+BENCH ?= .
+
+export CHECKPOINT_DISABLE := 1
+export AWS_EC2_METADATA_DISABLED := true
+
+# $(call find,VARIABLE,TOOL) exports the tool's path, unless the variable is set.
+find = $(1)=$${$(1):-$$(scripts/tool.sh $(2))}; export $(1);
+run = tool=$$(scripts/tool.sh $(1)); "$$tool"
+go_test = $(call find,NUBES_TEST_CLIS,clis) NUBES_TEST_BIN="$(CURDIR)/bin" go test -count=1 -timeout=30m
+peers_packages = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' '^//go:build.*peers' .)))
+
+help: ## List the targets
+	@grep -E '^[a-z-]+:.*## ' Makefile | awk -F ':.*## ' '{ printf "%-12s %s\n", $$1, $$2 }'
+
+build: ## Build bin/nubes and bin/terraform-provider-nubes
+	go build -o bin/ ./cmd/...
+
+test: build ## Run the tests, through tofu and terraform
+	$(go_test) $(TESTFLAGS) $(PACKAGES)
+
+test-peers: build ## Run the long suites: other providers, an AWS emulator, Ansible, releases (needs micromamba)
+	$(call find,NUBES_PEERS,peers) $(go_test) -tags=peers -run='^TestPeers' $(TESTFLAGS) \
+		$(if $(filter ./...,$(PACKAGES)),$(peers_packages),$(PACKAGES))
+
+bench: build ## Run the benchmarks that match BENCH (needs micromamba)
+	$(call find,NUBES_PEERS,peers) $(go_test) -tags=peers -p=1 -run='^$$' -bench='$(BENCH)' -benchmem $(TESTFLAGS) $(PACKAGES)
+
+lint: ## Run golangci-lint, go vet and actionlint
+	$(call run,golangci-lint) run --allow-parallel-runners ./...
+	go vet -tags=peers ./...
+	$(call run,actionlint) .github/workflows/*.yml
+
+publish: ## Release the current tag: sign it with GPG_FINGERPRINT, upload it to PUBLISH_TO
+	@: "$${GPG_FINGERPRINT:?name the signing key}" "$${PUBLISH_TO:?name s3://BUCKET or a folder}"
+	$(MAKE) site
+	$(call run,goreleaser) release --clean
+	gpg --armor --export "$$GPG_FINGERPRINT" >dist/signing-key.asc
+	go run ./tools/publish -dist dist -key dist/signing-key.asc -site site -to "$$PUBLISH_TO"
+
+site: ## Build the documentation site into site/
+	$(call run,mkdocs) build --strict --quiet
+
+clean: ## Remove what the build made, but not the tools
+	rm -rf bin dist site
