@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -35,6 +37,10 @@ func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line,
 // ReadDir parses the .yaml and .yml files directly in dir and returns their services in order of id.
 // It reports the first fault of every bad file, and refuses two files with one service id or name.
 func ReadDir(fsys fs.FS, dir string) ([]*Service, error) {
+	return readDir(fsys, dir, func(name string) string { return name })
+}
+
+func readDir(fsys fs.FS, dir string, shown func(name string) string) ([]*Service, error) {
 	entries, err := fs.ReadDir(fsys, dir)
 	if err != nil {
 		return nil, err
@@ -45,7 +51,8 @@ func ReadDir(fsys fs.FS, dir string) ([]*Service, error) {
 		if entry.IsDir() || !IsFileName(entry.Name()) {
 			continue
 		}
-		service, err := readFile(fsys, path.Join(dir, entry.Name()))
+		name := path.Join(dir, entry.Name())
+		service, err := readFile(fsys, name, shown(name))
 		if err == nil {
 			err = checkDistinct(service, services)
 		}
@@ -62,13 +69,29 @@ func ReadDir(fsys fs.FS, dir string) ([]*Service, error) {
 	return services, nil
 }
 
+// ReadFolder reads the specs of a folder that a user named: those in its subfolder services if it has one,
+// else those directly in it. Messages give their paths from the working directory. No spec at all is an error.
+func ReadFolder(dir string) ([]*Service, error) {
+	if info, err := os.Stat(filepath.Join(dir, "services")); err == nil && info.IsDir() {
+		dir = filepath.Join(dir, "services")
+	}
+	services, err := readDir(os.DirFS(dir), ".", func(name string) string { return filepath.Join(dir, name) })
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, fmt.Errorf("reading specs from %s: %w", filepath.Join(dir, pathErr.Path), pathErr.Err)
+	}
+	if err == nil && len(services) == 0 {
+		return nil, fmt.Errorf("%s holds no spec; `nubes catalog sync --out DIR` writes them", dir)
+	}
+	return services, err
+}
+
 // IsFileName reports whether ReadDir takes a file of that name for a spec.
 func IsFileName(name string) bool {
 	extension := strings.ToLower(path.Ext(name))
 	return !strings.HasPrefix(name, ".") && (extension == ".yaml" || extension == ".yml")
 }
 
-func readFile(fsys fs.FS, name string) (*Service, error) {
+func readFile(fsys fs.FS, name, shown string) (*Service, error) {
 	file, err := fsys.Open(name)
 	if err != nil {
 		return nil, err
@@ -78,7 +101,7 @@ func readFile(fsys fs.FS, name string) (*Service, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Parse(name, data)
+	return Parse(shown, data)
 }
 
 func checkDistinct(service *Service, others []*Service) error {
