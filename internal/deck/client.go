@@ -89,7 +89,7 @@ func isLoopback(host string) bool {
 }
 
 func newTransport(config Config) (*http.Transport, error) {
-	security := &tls.Config{MinVersion: tls.VersionTLS12, InsecureSkipVerify: config.Insecure} //nolint:gosec // the user's explicit choice
+	security := &tls.Config{MinVersion: tls.VersionTLS12, InsecureSkipVerify: config.Insecure}
 	if config.CAFile != "" {
 		pem, err := os.ReadFile(config.CAFile)
 		if err != nil {

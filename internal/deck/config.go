@@ -64,7 +64,7 @@ func (c Config) withDefaults() Config {
 // jitteredBackoff doubles from 0.1 s to 4 s, less up to half so that parallel callers drift apart.
 func jitteredBackoff(failures int) time.Duration {
 	full := min(50*time.Millisecond<<min(failures, 7), 4*time.Second)
-	return full - rand.N(full/2) //nolint:gosec // jitter needs no secrecy
+	return full - rand.N(full/2)
 }
 
 // SettingError is a fault in one setting, named as in the provider block.

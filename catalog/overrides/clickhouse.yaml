@@ -1,0 +1,35 @@
+summary: Sharded, replicated ClickHouse on Kubernetes (Altinity operator) with S3 backups, users and databases.
+delete: {after_suspend: true}
+params:
+  clusterConfiguration.disk: {floor_when: autoscaleConfiguration.enabled}
+  clusterConfiguration.replicas: {description: Number of copies of each shard.}
+  clusterConfiguration.shards: {description: Number of shards.}
+  clickhouseConfiguration: {description: The ClickHouse server.}
+  clickhouseKeeperConfiguration: {description: "ClickHouse Keeper, which replication needs."}
+  clickhouseKeeperConfiguration.replicas: {description: Number of Keeper nodes; 0 deploys none.}
+  backupConfiguration.retain: {description: How long backups are kept. The platform does not state the unit.}
+  clickhouseFilesConfiguration: {description: Extra XML configuration files., item_key: [path]}
+  clickhouseFilesConfiguration.path: {description: File name.}
+  clickhouseFilesConfiguration.xmlConfig: {description: "Content, with all whitespace removed."}
+subresources:
+  database:
+    summary: A database on every replica of a ClickHouse cluster.
+  user:
+    summary: A user of a ClickHouse cluster, with a password that the platform generates.
+    holds_data: false
+    password: true
+    params:
+      dbName: {description: The databases that the user may reach. They must exist.}
+      accessHosts: {description: The network from which the user may connect.}
+rules:
+  - Backups are compulsory, so an S3 Object Storage instance must exist before create.
+  - 'Order: create, create_database, then create_user with that database in its list.'
+  - delete works only on a suspended instance. The operation's text also asks for a wait of unstated length.
+  - suspend removes all pods and keeps the volumes.
+  - Coordination and fault tolerance need ClickHouse Keeper; clickhouseKeeperConfiguration.replicas = 0 deploys none.
+  - create_database makes the database on every replica. delete_database destroys its data for good.
+  - delete_user takes a name made by create_user. create_user has no password parameter.
+  - An access list matters only once an external IP is reserved; an empty list admits every source.
+  - Disk autoscaling runs modify on the instance by itself when its alert fires. A step is at least 1 GB. The hour window is not implemented yet.
+  - xmlConfig must be sent with all newlines, spaces and tabs stripped (described as a temporary limitation).
+  - HTTP interface on port 8123. The cluster name for ON CLUSTER statements is clickhousek8s.

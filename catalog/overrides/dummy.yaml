@@ -1,0 +1,33 @@
+summary: Test service with a settable delay, injected failures and samples of the parameter types.
+params:
+  durationMs: {description: "How long the job sleeps, in milliseconds."}
+  failAtStart: {description: Whether the job dies at once and leaves its operation pending for ever.}
+  failInProgress: {description: Whether the job fails after it has started.}
+  whereFail: {description: "Stage at which fail_in_progress strikes: 1 prepare, 2 data fill, 3 after the vault write."}
+  bodymessage: {description: A text that is written to the vault., secret: true}
+  mapExample: {description: A sample of a map.}
+  mapExample.subparam1: {description: A sample string.}
+  mapExample.subparam2: {description: A sample string.}
+  mapExample.secret: {description: A sample secret.}
+  jsonExample: {description: A sample of any document.}
+  nestedRefExample: {description: A sample of a value with no type.}
+  mapFixed: {description: A sample of a map with fixed members.}
+  mapFixed.param1: {description: A sample secret number.}
+  mapFixed.param2: {description: "A sample choice: 1, 2 or 3.", value_list: junk}
+  mapFixed.param3: {description: A sample number.}
+  mapFixed.bol1: {description: A sample switch.}
+  mapFixed.minStr1: {description: A sample string of at least 10 characters., value_list: open}
+  arrayMapFixedExample: {description: A sample list of maps.}
+  arrayMapFixedExample.param1: {description: A sample secret number.}
+  arrayMapFixedExample.param2: {description: "A sample choice: 1, 2 or 3.", value_list: junk}
+  arrayMapFixedExample.param3: {description: A sample number.}
+  arrayMapFixedExample.bol1: {description: A sample switch.}
+  arrayMapFixedExample.minStr1: {description: A sample string of at least 10 characters., value_list: open}
+  arr: {description: A sample list.}
+rules:
+  - durationMs makes the job sleep before it finishes.
+  - 'failAtStart = true: the backing Jenkins job fails without writing to the CMDB, and the operation never finishes; it stays PENDING.'
+  - 'failInProgress = true: the job starts normally, then aborts without writing to the CMDB.'
+  - 'whereFail counts only with failInProgress: 1 fails in the prepare stage, 2 in the data fill stage, 3 after the Vault write.'
+  - bodymessage is written to Vault, though it is not flagged sensitive.
+  - 'mapExample.secret is write-only: the platform masks its value.'

@@ -1,0 +1,30 @@
+summary: Apache Kafka cluster on Kubernetes with topics and certificate-authenticated users.
+params:
+  clusterConfiguration.replicas: {description: Number of brokers.}
+  accessConfiguration.allocationExternal: {description: Whether the cluster has an external address.}
+subresources:
+  topic:
+    summary: A topic of a Kafka cluster.
+    params:
+      nameTopic: {description: Name of the topic.}
+      partitions: {description: Number of partitions., grow_only: true}
+      replicas: {description: "Replication factor, at most the number of brokers."}
+  user:
+    summary: A user of a Kafka cluster, who signs in with a certificate.
+    holds_data: false
+    password: true
+    params:
+      nameTopic: {description: "The topic that the rights apply to: an exact name, or * for all."}
+      operations: {description: Rights on the topic.}
+      group: {description: "The consumer group, or * for all."}
+      accessHosts: {description: "Hosts or subnets from which the user may connect, or * for all."}
+rules:
+  - 'Only one output is filled: externalConnect when an external address is allocated, otherwise internalConnect. The other stays empty.'
+  - Port 9092 is internal plaintext. Port 9093 is TLS with compulsory client certificates, internal and external.
+  - masterAccessList matters only once an external IP is reserved; an empty list admits every source.
+  - Topic names are unique within the cluster.
+  - A topic's partitions can only grow.
+  - A topic's replicas may not exceed the number of brokers (clusterConfiguration.replicas).
+  - Partitions per cluster are capped at 100 x brokers x replication factor.
+  - A user's nameTopic is one exact topic name or a lone *; prefix masks are not allowed.
+  - create_user yields the fields ca.crt, ca.p12, user.crt, user.key and user.p12 in base64, plus ca.password and user.password in clear text (the passwords of the two PKCS#12 stores). Where they are stored is not documented.

@@ -1,0 +1,15 @@
+summary: RabbitMQ broker on Kubernetes, single node or replicated, with the management web UI.
+params:
+  clusterConfiguration.disk: {grow_only: true}
+  clusterConfiguration.replicas: {grow_only: true}
+  mqConfiguration: {description: The broker.}
+  mqConfiguration.maxMessageSize: {description: Greatest size of a message. The platform does not state the unit.}
+rules:
+  - disk and replicas can only grow; cpu and memory move both ways.
+  - modify can switch the external address on or off and change its ip space.
+  - masterAccessList matters only once an external IP is reserved; an empty list admits every source.
+  - suspend is listed but documented as not working yet (the cluster cannot be scaled to zero).
+  - The manual spells the internal output key inernalConnect, without the first t, in both places where it occurs.
+  - externalConnect.master applies only with an external IP; externalConnect.admin is the management UI, served over HTTPS.
+  - 'Ports: 5672 for AMQP, 15672 for management.'
+  - The instance's credentials hold adminUser and adminPass.

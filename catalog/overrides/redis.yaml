@@ -1,0 +1,5 @@
+summary: Redis cluster for caching, run by an operator on Kubernetes.
+rules:
+  - Port 6379.
+  - An access list matters only once an external IP is reserved; an empty list admits every source.
+  - The ip space choices come from the organization that hosts the resource platform.

@@ -1,0 +1,13 @@
+summary: One bucket under an S3 account.
+params:
+  s3UserUid: {description: The S3 account that owns the bucket.}
+  bucketName: {description: Name of the bucket.}
+  maxSize: {description: "Greatest size, in bytes; -1 is no limit."}
+  readAll: {description: Whether anyone may download objects.}
+  listAll: {description: Whether anyone may list objects.}
+  corsAll: {description: Whether anyone may read the CORS settings.}
+  placement: {description: The default storage class.}
+rules:
+  - The S3 account (12) must exist first.
+  - Only create and delete exist, so no setting can be changed in place.
+  - 'The platform''s two help texts for maxSize disagree on the value for no limit: one gives -1 (the default), the other 0.'

@@ -1,0 +1,185 @@
+package catalog
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"terraform.local/nubes/internal/spec"
+)
+
+type limits struct {
+	pattern                                  string
+	minValue, maxValue, minLength, maxLength *int64
+	wantsObject                              bool
+}
+
+func limitsOf(raw *spec.Param) limits {
+	found := limits{raw.Regex, raw.MinValue, raw.MaxValue, raw.MinLength, raw.MaxLength, strings.HasPrefix(raw.DataType, "map")}
+	if floor, stated := map[string]int64{"integer > 0": 1, "integer >= 0": 0}[raw.DataType]; stated && found.minValue == nil {
+		found.minValue = &floor
+	}
+	return found
+}
+
+// Bounds returns the least and the greatest value of a number. Nil is no bound.
+func (p *Param) Bounds() (least, greatest *int64) { return p.limits.minValue, p.limits.maxValue }
+
+// Pattern returns the regular expression that the platform applies, if any. Go may be unable to compile it.
+func (p *Param) Pattern() string { return p.limits.pattern }
+
+// Problem is why a value may be refused. It never quotes the value.
+type Problem struct {
+	// Reason completes a sentence that starts with the parameter's name.
+	Reason string
+	// Doubtful says that the platform may take the value all the same.
+	Doubtful bool
+}
+
+// Check finds what is wrong with the text of a leaf, or returns nil.
+// In a union, a value is wrong only if no operation takes it.
+func (p *Param) Check(text string) *Problem {
+	first := p
+	if p.AtCreate != nil {
+		first = p.AtCreate
+	}
+	problem := first.check(text)
+	if problem != nil && p.AtCreate != nil && p.AtModify != nil && p.AtModify.restates(p.AtCreate) && p.AtModify.check(text) == nil {
+		return nil
+	}
+	return problem
+}
+
+// restates reports whether a definition has limits of its own wherever another has: silence does not lift a limit.
+func (p *Param) restates(other *Param) bool {
+	return p.Kind == other.Kind && (len(p.Choices) > 0 || len(other.Choices) == 0) && (p.limits.pattern != "" || other.limits.pattern == "") &&
+		(p.limits.maxValue != nil || other.limits.maxValue == nil) && (p.limits.maxLength != nil || other.limits.maxLength == nil)
+}
+
+func refusal(format string, args ...any) *Problem {
+	return &Problem{Reason: fmt.Sprintf(format, args...)}
+}
+
+func (p *Param) check(text string) *Problem {
+	switch {
+	case text == "" && p.Required && p.Kind != String, strings.TrimSpace(text) == "" && p.IsReference() && p.needsUser():
+		return refusal("must not be empty")
+	case text == "", p.IsReference():
+		return nil
+	case !p.fits(text) && p.Kind == JSON:
+		return refusal("must be JSON; build it with jsonencode()")
+	case !p.fits(text):
+		return refusal("must be of type %s", p.Kind)
+	}
+	checks := []func(string) *Problem{p.checkBounds, p.checkPattern, p.checkChoices}
+	if p.Kind == JSON {
+		checks = append(checks, p.checkDocument)
+	}
+	for _, check := range checks {
+		if problem := check(Text(p.Encode(text))); problem != nil {
+			return problem
+		}
+	}
+	return nil
+}
+
+func (p *Param) checkBounds(text string) *Problem {
+	number, err := strconv.ParseInt(text, 10, 64)
+	isNumber, length := err == nil && p.Kind == Int, int64(utf8.RuneCountInString(text))
+	switch l := p.limits; {
+	case isNumber && l.minValue != nil && number < *l.minValue:
+		return refusal("must be at least %d", *l.minValue)
+	case isNumber && l.maxValue != nil && number > *l.maxValue:
+		return refusal("must be at most %d", *l.maxValue)
+	case l.minLength != nil && length < *l.minLength:
+		return refusal("must have at least %d characters", *l.minLength)
+	case l.maxLength != nil && length > *l.maxLength:
+		return refusal("must have at most %d characters", *l.maxLength)
+	}
+	return nil
+}
+
+func (p *Param) checkPattern(text string) *Problem {
+	// A pattern with a lookahead is left to the platform.
+	if pattern, err := regexp.Compile(p.limits.pattern); err == nil && !pattern.MatchString(text) {
+		return refusal("must match the pattern %s", p.limits.pattern)
+	}
+	return nil
+}
+
+func (p *Param) checkChoices(text string) *Problem {
+	items := []any{text}
+	if p.Kind == List {
+		items = listItems(text)
+	}
+	if len(p.Choices) == 0 || !slices.ContainsFunc(items, func(item any) bool { return !slices.Contains(p.Choices, Text(item)) }) {
+		return nil
+	}
+	choices := strings.Join(p.Choices, ", ")
+	switch {
+	case p.ValueList == OpenList:
+		return &Problem{"is not among the values known to this catalog (" + choices + "); the platform may offer more", true}
+	case p.Kind == List:
+		return refusal("may list only these: %s", choices)
+	}
+	return refusal("must be one of: %s", choices)
+}
+
+func (p *Param) checkDocument(text string) *Problem {
+	items, isList := Open(text).([]any)
+	object, isObject := Open(text).(map[string]any)
+	switch {
+	case (p.Repeated || p.AccessList) && !isList:
+		return refusal("must be a JSON array")
+	case p.limits.wantsObject && !isObject:
+		return refusal("must be a JSON object")
+	case isObject && len(p.Members) > 0:
+		return p.checkItem(object)
+	case !p.Repeated:
+		return nil
+	}
+	var doubt *Problem
+	for i, item := range items {
+		members, ok := item.(map[string]any)
+		if !ok {
+			return refusal("must hold objects, and item %d is not one", i+1)
+		}
+		if problem := p.checkItem(members); problem != nil {
+			if problem.Reason = fmt.Sprintf("(item %d) %s", i+1, problem.Reason); !problem.Doubtful {
+				return problem
+			}
+			doubt = problem
+		}
+	}
+	return doubt
+}
+
+func (p *Param) checkItem(item map[string]any) (doubt *Problem) {
+	var codes []string
+	for _, member := range p.Members {
+		codes = append(codes, member.Code)
+		value := item[member.Code]
+		if value == nil && member.needsUser() && !member.Masked {
+			return refusal("lacks the key %s; keys are spelt as in the API", member.Code)
+		}
+		if value == nil || IsMask(value) || p.RemovedAs[member.Code] != "" && Text(value) == p.RemovedAs[member.Code] {
+			continue
+		}
+		if problem := member.check(Text(value)); problem != nil {
+			if problem.Reason = "has a key " + member.Code + " that " + problem.Reason; !problem.Doubtful {
+				return problem
+			}
+			doubt = problem
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(item)) {
+		if len(codes) > 0 && !slices.Contains(codes, key) {
+			return &Problem{fmt.Sprintf("has the key %q, which is none of %s", key, strings.Join(codes, ", ")), true}
+		}
+	}
+	return doubt
+}

@@ -1,0 +1,147 @@
+package catalog
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"sync"
+
+	embedded "terraform.local/nubes/catalog"
+	"terraform.local/nubes/internal/spec"
+)
+
+// DirVariable is the environment variable that names a folder of specs to lay over the built-in ones.
+const DirVariable = "NUBES_CATALOG_DIR"
+
+type sources struct {
+	specs     []*spec.Service
+	overrides map[string]*override
+}
+
+var builtinSources = sync.OnceValues(func() (sources, error) {
+	specs, err := spec.ReadDir(embedded.Files, "services")
+	if err != nil {
+		return sources{}, err
+	}
+	overrides, err := readOverrides(embedded.Files, "overrides", "catalog/overrides")
+	return sources{specs, overrides}, err
+})
+
+var builtin = sync.OnceValues(func() (*Catalog, error) {
+	from, err := builtinSources()
+	if err != nil {
+		return nil, err
+	}
+	return from.build()
+})
+
+// Builtin returns the catalog that is embedded in the program.
+func Builtin() (*Catalog, error) { return builtin() }
+
+// FromEnv returns the built-in catalog, under the overlay that DirVariable names if it is set.
+func FromEnv() (*Catalog, error) {
+	dir := os.Getenv(DirVariable)
+	if dir == "" {
+		return Builtin()
+	}
+	loaded, err := Load(dir)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", DirVariable, err)
+	}
+	return loaded, nil
+}
+
+// Load lays a folder of specs, with the overrides in its subfolder of that name, over the built-in catalog.
+// An overlay only adds: whatever is valid without it stays valid.
+func Load(dir string) (*Catalog, error) {
+	base, err := Builtin()
+	if err != nil {
+		return nil, err
+	}
+	specs, err := spec.ReadFolder(dir)
+	if err != nil {
+		return nil, err
+	}
+	overrides, err := readOverrides(os.DirFS(dir), "overrides", filepath.ToSlash(filepath.Join(dir, "overrides")))
+	if err != nil {
+		return nil, err
+	}
+	from, _ := builtinSources() // Builtin has reported any fault
+	if from, err = from.overlaid(sources{specs, overrides}); err != nil {
+		return nil, err
+	}
+	loaded, err := from.build()
+	if err != nil {
+		return nil, err
+	}
+	markAdditions(loaded, base)
+	return loaded, nil
+}
+
+// FromSpecs builds a catalog of exactly these services. Built-in overrides apply as far as they fit.
+func FromSpecs(specs []*spec.Service) (*Catalog, error) {
+	from, err := builtinSources()
+	if err != nil {
+		return nil, err
+	}
+	built, faults := sources{specs, from.overrides}.assemble()
+	return built, errors.Join(faults.inSpecs...)
+}
+
+func (from sources) build() (*Catalog, error) {
+	built, faults := from.assemble()
+	if err := errors.Join(slices.Concat(faults.inSpecs, faults.inOverrides)...); err != nil {
+		return nil, err
+	}
+	return built, nil
+}
+
+type faults struct{ inSpecs, inOverrides []error }
+
+func (from sources) assemble() (*Catalog, *faults) {
+	common, found := from.overrides[commonOverride], &faults{}
+	built := &Catalog{secretKeys: regexp.MustCompile(common.SecretKeys)}
+	ids := map[string]int{"*": AnyService}
+	for _, raw := range from.specs {
+		ids[raw.Name] = raw.ID
+	}
+	for _, raw := range from.specs {
+		b := &builder{raw: raw, own: cmp.Or(from.overrides[raw.Name], &override{}), common: common, serviceIDs: ids, faults: found}
+		built.Services = append(built.Services, b.service())
+	}
+	for _, name := range slices.Sorted(maps.Keys(from.overrides)) {
+		if name != commonOverride && ids[name] == 0 {
+			found.inOverrides = append(found.inOverrides, from.overrides[name].fault("no service is called "+name+"; name the file after one"))
+		}
+	}
+	slices.SortFunc(built.Services, func(a, b *Service) int { return cmp.Compare(a.Name, b.Name) })
+	found.inSpecs = append(found.inSpecs, typeClashes(built)...)
+	return built, found
+}
+
+// typeClashes finds services whose names, alone or with a subresource's, would name one resource type twice.
+func typeClashes(built *Catalog) (clashes []error) {
+	taken := map[string]string{"service_operation": "the provider", "instances": "the provider", "realms": "the provider"}
+	for _, service := range built.Services {
+		names := []string{service.Name}
+		for _, sub := range service.Subresources {
+			names = append(names, service.Name+"_"+sub.Name)
+		}
+		for _, setting := range service.Settings {
+			names = append(names, service.Name+"_"+setting.Name)
+		}
+		for _, name := range names {
+			if owner, clash := taken[name]; clash {
+				clashes = append(clashes, &spec.Error{File: service.Spec.File, Line: 1,
+					Cause: fmt.Sprintf("the type nubes_%s already belongs to %s; give the service another name", name, owner)})
+			}
+			taken[name] = "service " + service.Name
+		}
+	}
+	return clashes
+}

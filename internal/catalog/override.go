@@ -1,0 +1,189 @@
+package catalog
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"reflect"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"terraform.local/nubes/internal/spec"
+)
+
+// commonOverride is the name of the file that speaks for every service.
+const commonOverride = "_common"
+
+// ParamTraits is what an override may say of a parameter. docs/guides/overrides.md explains each key.
+type ParamTraits struct {
+	Description string `yaml:"description"`
+	// Default replaces the spec's. In a loaded parameter it is the one that applies, or empty.
+	Default string `yaml:"default"`
+	// Ref names the service that the value refers to, or is "*".
+	Ref string `yaml:"ref"`
+	// Secret hides a value that the spec does not flag.
+	Secret bool `yaml:"secret"`
+	// Generate makes up a random value when the user gives none.
+	Generate  bool      `yaml:"generate"`
+	ValueList ListTrust `yaml:"value_list"`
+	// Immutable marks a value that modify takes but cannot change.
+	Immutable bool `yaml:"immutable"`
+	GrowOnly  bool `yaml:"grow_only"`
+	// FloorWhen is the path of a switch. While it is on, the platform may raise the value by itself.
+	FloorWhen string `yaml:"floor_when"`
+	// AccessList marks a list that admits everyone when empty, and so must never be guessed.
+	AccessList bool `yaml:"access_list"`
+	// Momentary marks a request rather than a setting: it is sent only when it changes.
+	Momentary bool `yaml:"momentary"`
+	// UniqueIn names a group of parameters, across services, in which no two instances may share a value.
+	UniqueIn string `yaml:"unique_in"`
+
+	// The rest is for lists of objects. ItemKey names the members that tell items apart.
+	ItemKey []string `yaml:"item_key"`
+	Ordered bool     `yaml:"ordered"`
+	// PlatformAdds are items that appear unasked.
+	PlatformAdds []map[string]string `yaml:"platform_adds"`
+	// RemovedAs holds the members with which an item is sent in order to remove it.
+	RemovedAs map[string]string `yaml:"removed_as"`
+	// Shared marks a list to which subresources add too, so that each owner sees only its own items.
+	Shared bool `yaml:"shared"`
+}
+
+// ListTrust says how far a spec's value list can be believed. The zero value believes it fully.
+type ListTrust string
+
+// A value outside an open list gets a warning; a junk list is ignored.
+const (
+	OpenList ListTrust = "open"
+	JunkList ListTrust = "junk"
+)
+
+// OperationTraits is what an override may say of an operation.
+type OperationTraits struct {
+	Description string        `yaml:"description"`
+	Timeout     time.Duration `yaml:"timeout"`
+	// Warning is shown at plan; with WhenOutput, only while that output of the instance is true.
+	Warning    string `yaml:"warning"`
+	WhenOutput string `yaml:"when_output"`
+	// AsResource also offers the operation as a resource that runs it whenever its arguments change.
+	AsResource bool `yaml:"as_resource"`
+}
+
+// SettingTraits is what an override says of a setting.
+type SettingTraits struct {
+	Summary         string `yaml:"summary"`
+	Code            string `yaml:"param"`
+	Attribute       string `yaml:"attribute"`
+	ParentAttribute string `yaml:"parent_attribute"`
+	// Off is the value that undoes the setting.
+	Off string `yaml:"off"`
+}
+
+// SubresourceTraits is what an override may say of a subresource.
+type SubresourceTraits struct {
+	Summary string `yaml:"summary"`
+	// HasPassword says that the platform puts a password under the object's name in the parent's vault.
+	HasPassword bool `yaml:"password"`
+	// Spread names a list parameter of which the parent's state shows each item as a row, with its value in Column.
+	Spread struct {
+		Param  string `yaml:"param"`
+		Column string `yaml:"column"`
+	} `yaml:"spread"`
+	// RowsIn names the parent's parameter that holds the rows, and through which one of several under a name is changed.
+	RowsIn string `yaml:"rows_in"`
+	// NameOf maps a parameter of delete to the reference whose instance's name it takes.
+	NameOf map[string]string `yaml:"name_of"`
+	// GivenByParent is the parent's parameter that names the one row which belongs to the parent itself.
+	GivenByParent string `yaml:"given_by_parent"`
+	// NeededBy maps another subresource to its parameter that names this one, which cannot go while it is named.
+	NeededBy map[string]string `yaml:"needed_by"`
+}
+
+type subresourceOverride struct {
+	SubresourceTraits `yaml:",inline"`
+	HoldsData         *bool                  `yaml:"holds_data"`
+	Key               []string               `yaml:"key"`
+	NamedByPlatform   string                 `yaml:"named_by_platform"`
+	Params            map[string]ParamTraits `yaml:"params"`
+}
+
+type override struct {
+	Summary   string   `yaml:"summary"`
+	Rules     []string `yaml:"rules"`
+	HoldsData *bool    `yaml:"holds_data"`
+	Delete    struct {
+		AfterSuspend bool `yaml:"after_suspend"`
+		WaitDays     int  `yaml:"wait_days"`
+	} `yaml:"delete"`
+	Operations   map[string]OperationTraits     `yaml:"operations"`
+	Params       map[string]ParamTraits         `yaml:"params"`
+	Subresources map[string]subresourceOverride `yaml:"subresources"`
+	Settings     map[string]SettingTraits       `yaml:"settings"`
+	// SecretKeys is a pattern, and belongs in the common file.
+	SecretKeys string `yaml:"secret_keys"`
+
+	file   string
+	source []byte
+}
+
+// readOverrides reads the files of a folder, which may be absent, by the name of their service.
+func readOverrides(fsys fs.FS, dir, shownAs string) (map[string]*override, error) {
+	entries, err := fs.ReadDir(fsys, dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("cannot read the overrides in %s: %w", shownAs, err)
+	}
+	overrides := map[string]*override{}
+	for _, entry := range entries {
+		extension := path.Ext(entry.Name())
+		if !spec.IsFileName("a"+extension) || strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		read := &override{file: path.Join(shownAs, entry.Name())}
+		if read.source, err = fs.ReadFile(fsys, path.Join(dir, entry.Name())); err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", read.file, err)
+		}
+		decoder := yaml.NewDecoder(bytes.NewReader(read.source))
+		decoder.KnownFields(true)
+		if err := decoder.Decode(read); err != nil && !errors.Is(err, io.EOF) {
+			return nil, fmt.Errorf("%s: %w; the overrides guide lists the keys", read.file, err)
+		}
+		overrides[strings.ToLower(strings.TrimSuffix(entry.Name(), extension))] = read
+	}
+	return overrides, nil
+}
+
+// fault reports a cause at the line of the nested keys.
+func (o *override) fault(cause string, keys ...string) error {
+	var document yaml.Node
+	line := 1
+	if yaml.Unmarshal(o.source, &document) == nil && len(document.Content) > 0 {
+		node := document.Content[0]
+		for _, key := range keys {
+			for i := 0; i+1 < len(node.Content); i += 2 {
+				if node.Content[i].Value == key {
+					line, node = node.Content[i].Line, node.Content[i+1]
+					break
+				}
+			}
+		}
+	}
+	return &spec.Error{File: o.file, Line: line, Cause: cause}
+}
+
+// layered returns the first of the structs with each zero field filled from those after it.
+func layered[T any](top T, below ...T) T {
+	fields := reflect.ValueOf(&top).Elem()
+	for _, layer := range below {
+		for i := range fields.NumField() {
+			if fields.Field(i).IsZero() {
+				fields.Field(i).Set(reflect.ValueOf(layer).Field(i))
+			}
+		}
+	}
+	return top
+}
