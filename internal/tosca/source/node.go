@@ -1,0 +1,84 @@
+package source
+
+import "slices"
+
+// Kind is what YAML takes a node for.
+type Kind uint8
+
+// The kinds of node.
+const (
+	Null Kind = iota
+	String
+	Integer
+	Float
+	Boolean
+	List
+	Map
+)
+
+func (k Kind) String() string {
+	return [...]string{"nothing", "a string", "an integer", "a float", "a boolean", "a list", "a map"}[k]
+}
+
+// Node is a YAML value with aliases and merge keys resolved. Nodes may be shared and must not be changed.
+// A nil node is an absent one; the methods take it for null.
+type Node struct {
+	Pos  Pos
+	Kind Kind
+	// Text is a scalar as it was written, so that version 1.10 is not the float 1.1.
+	Text    string
+	Items   []*Node
+	Entries []Entry
+}
+
+// Entry is a member of a map.
+type Entry struct {
+	Name  string
+	Pos   Pos
+	Value *Node
+}
+
+// IsNull reports whether the node is absent or null.
+func (n *Node) IsNull() bool { return n == nil || n.Kind == Null }
+
+// IsScalar reports whether the node is a string, number or boolean.
+func (n *Node) IsScalar() bool { return !n.IsNull() && n.Kind < List }
+
+// Is reports whether the node is there and of that kind.
+func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
+
+// Get returns a member of a map, or nil.
+func (n *Node) Get(name string) *Node {
+	if n != nil {
+		for i := range n.Entries {
+			if n.Entries[i].Name == name {
+				return n.Entries[i].Value
+			}
+		}
+	}
+	return nil
+}
+
+// HasOnly reports whether the node is a map that has members, all with one of the names.
+func (n *Node) HasOnly(names ...string) bool {
+	return n.Is(Map) && len(n.Entries) > 0 &&
+		!slices.ContainsFunc(n.Entries, func(e Entry) bool { return !slices.Contains(names, e.Name) })
+}
+
+// Overlay returns base with the members of n laid over it, at every depth of maps.
+func (n *Node) Overlay(base *Node) *Node {
+	if !n.Is(Map) || !base.Is(Map) {
+		return n
+	}
+	merged := &Node{Pos: n.Pos, Kind: Map}
+	for _, e := range base.Entries {
+		if n.Get(e.Name) == nil {
+			merged.Entries = append(merged.Entries, e)
+		}
+	}
+	for _, e := range n.Entries {
+		e.Value = e.Value.Overlay(base.Get(e.Name))
+		merged.Entries = append(merged.Entries, e)
+	}
+	return merged
+}

@@ -1,0 +1,129 @@
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Pos is a place in a file. Lines and columns count from 1; a zero Line means the file as a whole.
+type Pos struct {
+	File   string `json:"file"`
+	Line   int32  `json:"line"`
+	Column int32  `json:"column"`
+}
+
+func (p Pos) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
+}
+
+// Severity says whether a problem stops the work.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// Problem is one finding about a file.
+type Problem struct {
+	Pos
+	Severity Severity `json:"severity"`
+	Message  string   `json:"message"`
+}
+
+func (p Problem) String() string {
+	if p.File == "" {
+		return fmt.Sprintf("%s: %s", p.Severity, p.Message)
+	}
+	return fmt.Sprintf("%s: %s: %s", p.Pos, p.Severity, p.Message)
+}
+
+// Problems collects findings, each once, so that one run reports them all. The zero value is ready.
+type Problems struct {
+	list   []Problem
+	seen   map[Problem]bool
+	errors int
+}
+
+// Errorf records an error.
+func (p *Problems) Errorf(at Pos, format string, args ...any) {
+	p.Add(Problem{at, Error, fmt.Sprintf(format, args...)})
+}
+
+// Warnf records a warning.
+func (p *Problems) Warnf(at Pos, format string, args ...any) {
+	p.Add(Problem{at, Warning, fmt.Sprintf(format, args...)})
+}
+
+// Add records problems that were found elsewhere.
+func (p *Problems) Add(problems ...Problem) {
+	for _, problem := range problems {
+		if p.seen[problem] {
+			continue
+		}
+		if p.seen == nil {
+			p.seen = map[Problem]bool{}
+		}
+		p.seen[problem] = true
+		p.list = append(p.list, problem)
+		if problem.Severity == Error {
+			p.errors++
+		}
+	}
+}
+
+// Errors counts the errors.
+func (p *Problems) Errors() int { return p.errors }
+
+// FirstError returns the error that was found first. There must be one.
+func (p *Problems) FirstError() Problem {
+	return p.list[slices.IndexFunc(p.list, func(p Problem) bool { return p.Severity == Error })]
+}
+
+// Sorted returns the problems in the order of their files and lines.
+func (p *Problems) Sorted() []Problem {
+	sorted := append([]Problem{}, p.list...)
+	slices.SortStableFunc(sorted, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+	})
+	return sorted
+}
+
+// Hint ends a message about an unknown name with the nearest known one, or with all of them if they are few.
+func Hint(name string, known []string) string {
+	const fewNames, manyNames = 12, 2000
+	if len(known) == 0 || len(known) > manyNames {
+		return ""
+	}
+	best, least := "", min(len(name)/3, 2)+1
+	for _, candidate := range known {
+		if d := distance(strings.ToLower(name), strings.ToLower(candidate), least); d < least {
+			best, least = candidate, d
+		}
+	}
+	switch {
+	case best != "":
+		return fmt.Sprintf("; did you mean %q?", best)
+	case len(known) <= fewNames:
+		return "; expected one of: " + strings.Join(known, ", ")
+	}
+	return ""
+}
+
+// distance counts the edits that turn a into b, up to limit.
+func distance(a, b string, limit int) int {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	if a == "" || b == "" || limit == 0 {
+		return min(len(a)+len(b), limit)
+	}
+	limit--
+	return 1 + min(distance(a[1:], b, limit), distance(a, b[1:], limit), distance(a[1:], b[1:], limit))
+}
