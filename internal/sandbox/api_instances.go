@@ -145,14 +145,14 @@ func (s *Sandbox) availableOperations(inst *instance) []object {
 
 func (s *Sandbox) postInstance(c *call) reply {
 	var body struct {
-		ServiceID   int    `json:"serviceId"`
-		DisplayName string `json:"displayName"`
-		Descr       string `json:"descr"`
+		ServiceID   looseInt `json:"serviceId"`
+		DisplayName string   `json:"displayName"`
+		Descr       string   `json:"descr"`
 	}
 	if err := c.decode(&body); err != nil {
 		return badRequest(err)
 	}
-	svc := s.catalog.byID[body.ServiceID]
+	svc := s.catalog.byID[int(body.ServiceID)]
 	if svc == nil {
 		return problem(http.StatusBadRequest, "Unknown service serviceId:%d", body.ServiceID)
 	}

@@ -28,9 +28,9 @@ func listOperations(*call) reply {
 
 func (s *Sandbox) postOperation(c *call) reply {
 	var body struct {
-		InstanceUID string `json:"instanceUid"`
-		Operation   string `json:"operation"`
-		FormID      int    `json:"svcOperationId"`
+		InstanceUID string   `json:"instanceUid"`
+		Operation   string   `json:"operation"`
+		FormID      looseInt `json:"svcOperationId"`
 	}
 	if err := c.decode(&body); err != nil {
 		return badRequest(err)
@@ -46,7 +46,7 @@ func (s *Sandbox) postOperation(c *call) reply {
 	if f == nil {
 		return problem(http.StatusBadRequest, "Service %d has no operation %q", inst.ServiceID, body.Operation)
 	}
-	if body.FormID != 0 && body.FormID != f.ID {
+	if body.FormID != 0 && int(body.FormID) != f.ID {
 		return problem(http.StatusBadRequest, "svcOperationId %d is not operation %q of service %d", body.FormID, f.Name, inst.ServiceID)
 	}
 	if blocker := s.blocker(inst); blocker != nil {
@@ -76,9 +76,9 @@ func (s *Sandbox) blocker(inst *instance) *operation {
 
 func (s *Sandbox) postValue(c *call) reply {
 	var body struct {
-		OperationUID string  `json:"instanceOperationUid"`
-		ParamID      int     `json:"svcOperationCfsParamId"`
-		Value        *string `json:"paramValue"`
+		OperationUID string   `json:"instanceOperationUid"`
+		ParamID      looseInt `json:"svcOperationCfsParamId"`
+		Value        *string  `json:"paramValue"`
 	}
 	if err := c.decode(&body); err != nil {
 		return badRequest(err)
@@ -87,7 +87,7 @@ func (s *Sandbox) postValue(c *call) reply {
 	if op == nil {
 		return noSuchOperation(body.OperationUID)
 	}
-	i := slices.IndexFunc(op.form.params, func(p *param) bool { return p.ID == body.ParamID })
+	i := slices.IndexFunc(op.form.params, func(p *param) bool { return p.ID == int(body.ParamID) })
 	switch {
 	case i < 0:
 		return problem(http.StatusBadRequest, "Operation %q has no parameter %d", op.Name, body.ParamID)

@@ -56,11 +56,8 @@ type behaviour struct {
 	Additions    []addition    `hcl:"add,block"`
 }
 
-// What a delete does about the instances that refer to the deleted one. By default they block it.
-const (
-	dependantsStay = "stay"
-	dependantsGo   = "go"
-)
+// By default the instances that refer to another block its delete. With "stay" they outlive it.
+const dependantsGo = "go"
 
 // collection says how the subresources of one kind are kept and shown.
 type collection struct {

@@ -77,18 +77,19 @@ func (st *store) open(path string, services *serviceCatalog) (err error) {
 // readRecords joins the records of a file into one.
 func readRecords(data []byte) (record, error) {
 	var all record
-	if len(bytes.TrimSpace(data)) == 0 {
+	lines := slices.Collect(bytes.Lines(bytes.TrimPrefix(data, []byte("\ufeff"))))
+	first := slices.IndexFunc(lines, func(line []byte) bool { return len(bytes.TrimSpace(line)) > 0 })
+	if first < 0 {
 		return all, nil
 	}
-	lines := slices.Collect(bytes.Lines(bytes.TrimPrefix(data, []byte("\ufeff"))))
 	var head header
-	if len(lines) == 0 || decodeJSON(lines[0], &head) != nil || head.Format != dataFormat {
+	if decodeJSON(lines[first], &head) != nil || head.Format != dataFormat {
 		return all, errors.New("no sandbox wrote this file; name a new file, or one that a sandbox wrote")
 	}
 	if head.Version > dataVersion {
 		return all, fmt.Errorf("version %d is newer than this program reads (%d); upgrade nubes", head.Version, dataVersion)
 	}
-	for i, line := range lines[1:] {
+	for i, line := range lines[first+1:] {
 		var next record
 		err := decodeJSON(line, &next)
 		// A last line cut short by a crash was never acknowledged.
@@ -96,7 +97,7 @@ func readRecords(data []byte) (record, error) {
 			continue
 		}
 		if err != nil || slices.Contains(next.Instances, nil) || slices.Contains(next.Operations, nil) {
-			return all, fmt.Errorf("line %d is damaged; remove it, or name a new file", i+2)
+			return all, fmt.Errorf("line %d is damaged; remove it, or name a new file", first+i+2)
 		}
 		all.Instances = append(all.Instances, next.Instances...)
 		all.Operations = append(all.Operations, next.Operations...)

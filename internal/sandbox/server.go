@@ -1,6 +1,8 @@
 package sandbox
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -229,6 +231,13 @@ func (c *call) decode(into any) error {
 		return fmt.Errorf("Invalid request body: %w", err)
 	}
 	return nil
+}
+
+// looseInt is a number that may come in quotes.
+type looseInt int
+
+func (n *looseInt) UnmarshalJSON(data []byte) error {
+	return json.Unmarshal(bytes.Trim(data, `"`), (*int)(n))
 }
 
 func collectionOf(results []object, total int) reply {

@@ -235,7 +235,10 @@ func (c *cloud) run(uid, operation string, values params) answer {
 	return c.operation(op)
 }
 
-func (a answer) succeeded() answer { a.t.Helper(); return a.is("errorLog", "null", "isSuccessful", "true") }
+func (a answer) succeeded() answer {
+	a.t.Helper()
+	return a.is("errorLog", "null", "isSuccessful", "true")
+}
 
 func (a answer) failed(text string) answer {
 	a.t.Helper()
@@ -266,5 +269,12 @@ func equal[T comparable](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Fatalf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func wantError(t testing.TB, err error, text string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), text) {
+		t.Fatalf("got the error %v, want %q in it", err, text)
 	}
 }
