@@ -173,7 +173,7 @@ types:
       - {when: {subnet_id: ^$, gateway_id: ^$}, reason: the main table's association comes with its VPC}
   aws_s3_bucket_versioning:
     skip:
-      - {when: {versioning_configuration.0.status: ^(Disabled)?$}, reason: versioning was never enabled}
+      - {when: {versioning_configuration.0.status: '^(Disabled)?$'}, reason: versioning was never enabled}
   aws_s3_object:
     on_request: the objects in a bucket are data, and may be millions
     import_ids: ["{bucket}/{key}"]
