@@ -13,6 +13,8 @@ import (
 type argument struct {
 	*plugin.Field
 	parent *argument
+	// holder is the object that the argument was read from.
+	holder cty.Value
 	// path counts the elements of a set as if it were a list.
 	path     cty.Path
 	elements []element
@@ -21,7 +23,7 @@ type argument struct {
 	untyped bool
 	choice
 
-	// links are by the string that they replace, and variables by map key, or under "" for the whole value.
+	// links and variables are by the string that they replace. A variable for the whole value is under "".
 	links     map[string]reference
 	variables map[string]*variable
 }
@@ -52,7 +54,7 @@ func newArguments(schema *plugin.Schema, object cty.Value, parent *argument, at 
 		if !field.Required && !field.Optional {
 			continue
 		}
-		a := &argument{Field: field, parent: parent, path: at.GetAttr(field.Name), secret: field.Sensitive || field.WriteOnly}
+		a := &argument{Field: field, parent: parent, holder: object, path: at.GetAttr(field.Name), secret: field.Sensitive || field.WriteOnly}
 		a.value = object.GetAttr(field.Name)
 		// A secret that reads as empty was not revealed.
 		a.omitted = a.value.IsNull() || a.secret && isEmpty(a.value)

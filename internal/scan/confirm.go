@@ -34,7 +34,7 @@ func (d *draft) mend(ctx context.Context, c change) bool {
 	touched := filter(d.all, func(a *argument) bool { return a.touchedBy(c) })
 	var remedies []func()
 	for _, a := range touched {
-		if a.rejection != "" {
+		if a.rejection != "" && !c.before.IsNull() {
 			// It mattered after all, so the other side of its conflict has to go.
 			remedies = append(remedies, func() {
 				putBack([]*argument{a})
@@ -58,6 +58,10 @@ func (d *draft) mend(ctx context.Context, c change) bool {
 		if a.removable() && a.Computed && (len(a.elements) == 0 || a.Deprecated) {
 			remedies = append(remedies, func() { a.omitted, a.rejection = true, "the plan changes it when it is set to its own value" })
 		}
+	}
+	if d.legacy && c.before.IsNull() && !c.after.IsKnown() && len(d.verdict.causes()) == 0 {
+		// The old SDK plans a computed collection as unknown for as long as the state lacks it.
+		remedies = append(remedies, func() { d.ignore(c.path, "the import leaves it unset, and the provider would compute it on every plan") })
 	}
 	return slices.ContainsFunc(remedies, func(remedy func()) bool {
 		_, ok := d.try(ctx, better, remedy)

@@ -15,6 +15,7 @@ type draft struct {
 	provider *plugin.Provider
 	kind     *plugin.Resource
 	remote   *plugin.Object
+	prefer   preferences
 
 	// arguments are those at the top, and all is the whole tree.
 	arguments, all []*argument
@@ -45,8 +46,9 @@ type change struct {
 	replaces      bool
 }
 
-func newDraft(provider *plugin.Provider, kind *plugin.Resource, remote *plugin.Object) *draft {
-	d := &draft{provider: provider, kind: kind, remote: remote, arguments: newArguments(&kind.Schema, remote.State, nil, nil)}
+func newDraft(provider *plugin.Provider, kind *plugin.Resource, remote *plugin.Object, prefer preferences) *draft {
+	d := &draft{provider: provider, kind: kind, remote: remote, prefer: prefer}
+	d.arguments = newArguments(&kind.Schema, remote.State, nil, nil)
 	// The old SDK declares every id as optional, though none can be set.
 	d.arguments = slices.DeleteFunc(d.arguments, func(a *argument) bool { return a.Name == "id" && a.Computed })
 	d.all = flattenArguments(d.arguments)
@@ -54,11 +56,11 @@ func newDraft(provider *plugin.Provider, kind *plugin.Resource, remote *plugin.O
 }
 
 // settle edits the draft until it plans clean and says no more than it must, as far as that is possible.
-func (d *draft) settle(ctx context.Context, prefer preferences) {
+func (d *draft) settle(ctx context.Context) {
 	d.verdict = d.check(ctx)
 	d.repair(ctx)
 	d.confirm(ctx)
-	d.trim(ctx, prefer)
+	d.trim(ctx)
 	d.encodeDocuments(ctx)
 	d.ignoreLess(ctx)
 }

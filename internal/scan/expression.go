@@ -35,14 +35,11 @@ func (e expressions) render(value cty.Value) string {
 	}
 	var items []string
 	for key, item := range value.Elements() {
-		switch {
-		case !kind.IsMapType() && !kind.IsObjectType():
-			items = append(items, e.render(item))
-		case e.variables[key.AsString()] != nil:
-			items = append(items, renderKey(key.AsString())+" = "+e.variables[key.AsString()].expression())
-		default:
-			items = append(items, renderKey(key.AsString())+" = "+e.render(item))
+		written := e.render(item)
+		if kind.IsMapType() || kind.IsObjectType() {
+			written = renderKey(key.AsString()) + " = " + written
 		}
+		items = append(items, written)
 	}
 	if kind.IsMapType() || kind.IsObjectType() {
 		return renderObject(items)
@@ -51,6 +48,9 @@ func (e expressions) render(value cty.Value) string {
 }
 
 func (e expressions) renderString(content string) string {
+	if secret := e.variables[content]; secret != nil {
+		return secret.expression()
+	}
 	found, linked := e.links[content]
 	if !linked {
 		return quote(content)

@@ -57,8 +57,11 @@ type typeHints struct {
 
 type skipRule struct {
 	// When maps paths to patterns that must all match. A missing value is the empty string.
-	When   map[string]*regexp.Regexp `yaml:"when"`
-	Reason string                    `yaml:"reason"`
+	When map[string]*regexp.Regexp `yaml:"when"`
+	// PartOf is a type, and Same maps paths of this object to those of one such object that must hold the same values.
+	PartOf string            `yaml:"part_of"`
+	Same   map[string]string `yaml:"same"`
+	Reason string            `yaml:"reason"`
 }
 
 type rewrite struct {

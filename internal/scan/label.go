@@ -25,15 +25,18 @@ func (h *hints) nameTemplates(kind *plugin.Resource) []string {
 // label gives each object a snake_case label that is unique in its type and not among the taken addresses.
 func label(objects []*object, hints *hints, taken map[string]bool) {
 	l := labeller{hints: hints, bases: map[*object]string{}}
-	namesakes := map[string]int{}
+	// Namesakes are told apart by their parents, where these differ.
+	parentsOf := map[string]map[string]bool{}
 	for _, o := range objects {
-		namesakes[o.kind.Name+"."+l.base(o)]++
+		if o.label = l.base(o); parentsOf[o.address()] == nil {
+			parentsOf[o.address()] = map[string]bool{}
+		}
+		parentsOf[o.address()][l.parent(o)] = true
 	}
 	wanted := map[string]bool{}
 	for _, o := range objects {
-		o.label = l.base(o)
-		if parents := l.parents(o); namesakes[o.address()] > 1 && len(parents) > 0 && !strings.HasPrefix(o.label, parents[0]) {
-			o.label = shorten(parents[0] + "_" + o.label)
+		if parent := l.parent(o); len(parentsOf[o.address()]) > 1 && !strings.HasPrefix(o.label, parent) {
+			o.label = shorten(parent + "_" + o.label)
 		}
 		if !unicode.IsLetter(rune(o.label[0])) {
 			o.label = noun(o.kind.Name) + "_" + o.label
@@ -64,7 +67,7 @@ func (l labeller) base(o *object) string {
 	parents := l.parents(o)
 	base := l.ownName(o)
 	if base == "" && len(parents) > 0 {
-		base = joinNames(append(parents, snakeCase(o.expandFirst(l.hints.Types[o.kind.Name].Details))))
+		base = joinNames(append(parents, l.detail(o)))
 	}
 	if base == "" && !o.secretID {
 		base = cmp.Or(snakeCase(o.displayName), snakeCase(o.importID))
@@ -87,18 +90,30 @@ func (l labeller) ownName(o *object) string {
 	return ""
 }
 
-// parents returns the names of the objects that the required arguments refer to, and then the optional ones.
-func (l labeller) parents(o *object) []string {
-	arguments := slices.Clone(o.draft.arguments)
-	slices.SortStableFunc(arguments, func(a, b *argument) int { return first(a.Required, b.Required) })
-	var names []string
-	for _, a := range arguments {
-		if found, ok := a.links[text(a.value)]; ok && a.document == nil {
-			names = append(names, l.base(found.target))
-		}
+// detail is what tells a nameless object from its siblings, unless a parent's name says it already.
+func (l labeller) detail(o *object) string {
+	detail := o.expandFirst(l.hints.Types[o.kind.Name].Details)
+	if slices.ContainsFunc(o.draft.arguments, func(a *argument) bool { return a.links[detail].target != nil }) {
+		return ""
 	}
-	return names[:min(len(names), 2)]
+	return snakeCase(detail[strings.LastIndex(detail, ":")+1:])
 }
+
+// parents returns the names of up to two objects that the arguments refer to: required ones and close kin first.
+func (l labeller) parents(o *object) []string {
+	target := func(a *argument) *object { return a.links[text(a.value)].target }
+	arguments := filter(o.draft.arguments, func(a *argument) bool { return target(a) != nil && a.document == nil })
+	slices.SortStableFunc(arguments, func(a, b *argument) int {
+		return cmp.Or(first(a.Required, b.Required), kinship(o.kind.Name, target(b).kind.Name)-kinship(o.kind.Name, target(a).kind.Name))
+	})
+	var names []string
+	for _, a := range arguments[:min(len(arguments), 2)] {
+		names = append(names, l.base(target(a)))
+	}
+	return names
+}
+
+func (l labeller) parent(o *object) string { return append(l.parents(o), "")[0] }
 
 // joinNames says a shared beginning once: shop_api and shop_read give shop_api_read.
 func joinNames(names []string) string {

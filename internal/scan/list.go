@@ -36,8 +36,9 @@ func (s *scanner) list(ctx context.Context, chosen selection) []*object {
 			return
 		}
 		how, err := s.listingOf(name)
-		if err == nil && how.parent != "" && (!s.listable(how.parent) || slices.Contains(descendants, how.parent)) {
-			err = fmt.Errorf("its parent %s cannot be listed first; name its objects with --ids", how.parent)
+		findable := s.listable(how.parent) || len(chosen.ids[how.parent]) > 0
+		if err == nil && how.parent != "" && (!findable || slices.Contains(descendants, how.parent)) {
+			err = fmt.Errorf("it is listed for each %s, and those cannot be listed; name them with --ids", how.parent)
 		}
 		if err != nil {
 			finders[name] = func() found { return found{unlistable: err} }

@@ -11,12 +11,16 @@ import (
 func (s *scanner) narrow(found []*object) (kept []*object, owners map[string][]*object) {
 	owners = map[string][]*object{}
 	seen := map[string]*object{}
+	byType := map[string][]*object{}
+	for _, o := range found {
+		byType[o.kind.Name] = append(byType[o.kind.Name], o)
+	}
 	for _, o := range found {
 		identity := o.kind.Name + " " + describeIdentity(o.identity)
 		if o.identity.IsNull() && o.remote != nil {
 			identity += renderPlain(o.remote.State)
 		}
-		address, cloudMade := s.managed.find(o), s.cloudMade(o)
+		address, cloudMade := s.managed.find(o), s.cloudMade(o, byType)
 		switch {
 		case !s.matches(o):
 			s.skipped(o.finding("its name does not match --match"))
@@ -51,18 +55,28 @@ func (s *scanner) matches(o *object) bool {
 }
 
 // cloudMade returns why an object is not the user's to manage, or nothing.
-func (s *scanner) cloudMade(o *object) string {
+func (s *scanner) cloudMade(o *object, byType map[string][]*object) string {
 	for _, rule := range s.hints.Types[o.kind.Name].Skip {
 		applies := true
 		for path, pattern := range rule.When {
 			// Of an object that could not be read, a missing value proves nothing.
 			applies = applies && pattern.MatchString(o.values[path]) && (o.remote != nil || o.values[path] != "")
 		}
-		if applies {
+		holds := func(whole *object) bool { return o.shares(whole, rule.Same) }
+		if applies && (rule.PartOf == "" || slices.ContainsFunc(byType[rule.PartOf], holds)) {
 			return rule.Reason
 		}
 	}
 	return ""
+}
+
+func (o *object) shares(other *object, paths map[string]string) bool {
+	for own, theirs := range paths {
+		if o.values[own] == "" || o.values[own] != other.values[theirs] {
+			return false
+		}
+	}
+	return true
 }
 
 // preferences say what to leave out of an object's code, where the plan allows it.
@@ -71,8 +85,12 @@ type preferences struct {
 	keepZeros bool
 }
 
-// unwanted adds to the hints the arguments that another resource manages, so that each thing has one owner.
-func (s *scanner) unwanted(o *object, owners map[string][]*object) preferences {
+func (p preferences) unwanted(a *argument) bool {
+	return a.parent == nil && slices.Contains(p.omit, a.Name)
+}
+
+// preferences adds to the hints the arguments that another resource manages, so that each thing has one owner.
+func (s *scanner) preferences(o *object, owners map[string][]*object) preferences {
 	hint := s.hints.Types[o.kind.Name]
 	omit := slices.Concat(s.hints.Omit, hint.Omit)
 	for argument, owner := range hint.Owners {

@@ -135,8 +135,14 @@ func (o *object) is(remote *plugin.Object) bool {
 	}
 	return !slices.ContainsFunc(o.kind.Identity.Fields, func(field *plugin.Field) bool {
 		// An optional part that the list leaves out may be one that the provider fills in, such as an account.
-		return want[field.Name] != got[field.Name] && want[field.Name] != ""
+		return want[field.Name] != "" && canonical(want[field.Name]) != canonical(got[field.Name])
 	})
+}
+
+// canonical evens out how a list and a read may spell one name: a DNS name is listed with its final dot and its
+// wildcard escaped, and read without.
+func canonical(name string) string {
+	return strings.ReplaceAll(strings.TrimSuffix(name, "."), `\052`, "*")
 }
 
 func (o *object) adopt(id string, remote *plugin.Object) {

@@ -43,9 +43,10 @@ func (d *draft) repair(ctx context.Context) {
 // suspect picks the next argument to remove, and the error that is the reason.
 func (d *draft) suspect(tried map[*argument]bool) (*argument, string) {
 	candidates := filter(d.all, func(a *argument) bool { return a.removable() && !tried[a] && !a.madeUp })
-	// Of two that conflict, the better one to lose is deprecated, or filled in by the provider, or the variant with the longer name.
+	// Of two that conflict, the better one to lose is unwanted, deprecated, filled in by the provider, or the variant with the longer name.
 	slices.SortStableFunc(candidates, func(a, b *argument) int {
-		return cmp.Or(first(a.Deprecated, b.Deprecated), first(a.Computed, b.Computed), len(b.Name)-len(a.Name))
+		return cmp.Or(first(d.prefer.unwanted(a), d.prefer.unwanted(b)),
+			first(a.Deprecated, b.Deprecated), first(a.Computed, b.Computed), len(b.Name)-len(a.Name))
 	})
 	for _, guilty := range []func(*argument, plugin.Diagnostic) bool{
 		func(a *argument, e plugin.Diagnostic) bool { return a.zero() && a.path.Equals(e.Path) },

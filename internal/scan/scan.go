@@ -160,8 +160,8 @@ func (s *scanner) scan(ctx context.Context, rows []idRow) error {
 
 	s.begin("Checking plans")
 	each(s.Parallelism, objects, func(o *object) {
-		o.draft = newDraft(s.provider, o.kind, o.remote)
-		o.draft.settle(ctx, s.unwanted(o, owners))
+		o.draft = newDraft(s.provider, o.kind, o.remote, s.preferences(o, owners))
+		o.draft.settle(ctx)
 		s.advance(len(objects))
 	})
 	if err := ctx.Err(); err != nil {

@@ -9,23 +9,21 @@ import (
 
 // trim leaves out what a person would not write. A clean plan is not enough of a reason: a computed argument can
 // always go without a change, but a network's address range is worth having in its code.
-func (d *draft) trim(ctx context.Context, prefer preferences) {
+func (d *draft) trim(ctx context.Context) {
 	leaveOut := func(test func(*argument) bool) {
 		d.omitWherePossible(ctx, filter(d.all, func(a *argument) bool { return a.written() && !a.Required && !a.madeUp && test(a) }))
 	}
 	if !d.verdict.planned() {
 		// With no plan to judge by, only what says nothing can go.
-		leaveOut(func(a *argument) bool {
-			return isEmpty(a.value) || a.parent == nil && a.Computed && slices.Contains(prefer.omit, a.Name)
-		})
+		leaveOut(func(a *argument) bool { return isEmpty(a.value) || a.Computed && d.prefer.unwanted(a) })
 		return
 	}
 	leaveOut(func(a *argument) bool {
-		return isEmpty(a.value) || a.Deprecated || a.secret && a.Computed || a.parent == nil && slices.Contains(prefer.omit, a.Name)
+		return isEmpty(a.value) || a.Deprecated || a.secret && a.Computed || d.prefer.unwanted(a)
 	})
 
 	// Zeros go first, since they often depend on each other. Those that have another default then come back.
-	zeros := filter(d.all, func(a *argument) bool { return a.removable() && a.zero() && !prefer.keepZeros })
+	zeros := filter(d.all, func(a *argument) bool { return a.removable() && a.zero() && !d.prefer.keepZeros })
 	d.omitWherePossible(ctx, zeros)
 	defaults := d.defaults(ctx)
 	for _, a := range zeros {
@@ -35,7 +33,7 @@ func (d *draft) trim(ctx context.Context, prefer preferences) {
 	}
 	isDefault := func(a *argument) bool {
 		value, ok := defaults[a]
-		return ok && equal(value, a.value) || a.zero() && isZero(value) && !prefer.keepZeros
+		return ok && equal(value, a.value) || a.zero() && isZero(value) && !d.prefer.keepZeros
 	}
 	leaveOut(func(a *argument) bool { return len(a.elements) == 0 && isDefault(a) })
 	leaveOut(func(a *argument) bool { return len(a.elements) > 0 && a.holdsOnly(isDefault) })

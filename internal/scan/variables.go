@@ -3,18 +3,10 @@ package scan
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-)
-
-const (
-	redacted = "(sensitive)"
-	// minSecretLength keeps a flag such as SECRET = "true" from being taken for a secret.
-	minSecretLength = 6
 )
 
 // variable is an input of the written code.
@@ -63,70 +55,21 @@ func (all variables) extract(arguments []*argument, prefix, owner string) []*var
 			added = append(added, a.variables[""])
 			continue
 		}
-		entries := a.secretEntries()
-		for _, key := range slices.Sorted(maps.Keys(entries)) {
-			a.variables[key] = all.add(prefix+"_"+key, variable{
-				description: describePath(a.path.IndexString(key)) + " of " + owner, value: entries[key], sensitive: true, unmarked: true,
+		found := a.unmarkedSecrets()
+		if _, _, isJSON := parseDocument(a.value); isJSON && a.document == nil && len(found) > 0 {
+			// JSON that must keep its spelling cannot be taken apart.
+			found = map[string]string{text(a.value): a.Name}
+		}
+		for _, secret := range slices.SortedFunc(maps.Keys(found), func(x, y string) int { return cmp.Or(cmp.Compare(found[x], found[y]), cmp.Compare(x, y)) }) {
+			description := path + " of " + owner
+			if found[secret] != a.Name {
+				description = found[secret] + " in " + description
+			}
+			a.variables[secret] = all.add(prefix+"_"+found[secret], variable{
+				description: description, value: cty.StringVal(secret), sensitive: true, unmarked: true,
 			})
-			added = append(added, a.variables[key])
+			added = append(added, a.variables[secret])
 		}
 	}
 	return added
-}
-
-var secretName = regexp.MustCompile(`(^|_)(password|passwd|passphrase|secret|token|(api|access|secret|private)_?key)$`)
-
-func looksSecret(name string) bool { return secretName.MatchString(snakeCase(name)) }
-
-// secretEntries finds the secrets in a free-form map, such as a function's environment, which no schema can mark.
-func (a *argument) secretEntries() map[string]cty.Value {
-	if !a.Type.Equals(cty.Map(cty.String)) || a.value.IsNull() || !a.value.IsKnown() {
-		return nil
-	}
-	entries := a.value.AsValueMap()
-	maps.DeleteFunc(entries, func(key string, value cty.Value) bool {
-		_, linked := a.links[text(value)]
-		return linked || !looksSecret(key) || len(text(value)) < minSecretLength
-	})
-	return entries
-}
-
-// secrets returns what must not appear in a message about the object.
-func (o *object) secrets() []string {
-	var secrets []string
-	if o.secretID {
-		secrets = append(secrets, o.importID)
-	}
-	if o.remote != nil {
-		secrets = append(secrets, flatten(map[string]string{}, &o.kind.Schema, o.remote.State, "")...)
-	}
-	if o.draft != nil {
-		for _, a := range o.draft.all {
-			for _, value := range a.secretEntries() {
-				secrets = append(secrets, text(value))
-			}
-		}
-	}
-	return secrets
-}
-
-// redact removes secrets from a provider's words, in which they may be quoted and put on one line.
-func redact(message string, secrets []string) string {
-	var spellings []string
-	for _, secret := range secrets {
-		quoted := strconv.Quote(secret)
-		if len(secret) < minSecretLength {
-			// So short a string also occurs by chance, and blanking it there would give it away.
-			spellings = append(spellings, quoted)
-			continue
-		}
-		for _, spelling := range []string{secret, quoted[1 : len(quoted)-1]} {
-			spellings = append(spellings, spelling, cmp.Or(strings.Join(strings.Fields(spelling), " "), spelling))
-		}
-	}
-	slices.SortFunc(spellings, func(a, b string) int { return len(b) - len(a) })
-	for _, spelling := range spellings {
-		message = strings.ReplaceAll(message, spelling, redacted)
-	}
-	return message
 }

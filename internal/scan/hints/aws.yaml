@@ -1,6 +1,6 @@
 # The keys are described in hints.go.
 names: ["{tags.Name}"]
-omit: [region, tags_all]
+omit: [arn, region, tags_all]
 
 references:
   alarm_names: aws_cloudwatch_metric_alarm
@@ -82,7 +82,14 @@ types:
     import_ids: ["{table_name},{index_name}"]
   aws_dynamodb_table:
     exports: [stream_arn]
+  aws_ebs_volume:
+    skip:
+      - {part_of: aws_instance, same: {id: root_block_device.0.volume_id}, reason: its instance holds the root volume}
+  aws_ecr_repository:
+    exports: [repository_url]
   aws_ecs_service:
+    parent: aws_ecs_cluster
+    list: [{cluster: "{name}"}]
     import_ids: ["{cluster}/{name}"]
   aws_ecs_task_definition:
     import_ids: ["{arn}"]
@@ -126,7 +133,7 @@ types:
     import_ids: ["{function_name}:{qualifier}/{statement_id}", "{function_name}/{statement_id}"]
     details: ["{statement_id}"]
   aws_lb:
-    exports: [dns_name]
+    exports: [dns_name, zone_id]
     omit: [subnet_mapping]
   aws_lb_listener:
     parent: aws_lb
@@ -153,6 +160,7 @@ types:
     names: ["{name}_{type}_{set_identifier}", "{name}_{type}"]
     skip:
       - {when: {type: ^SOA$}, reason: the SOA record comes with its zone}
+      - {when: {type: ^NS$}, part_of: aws_route53_zone, same: {zone_id: id, name: name}, reason: the name servers come with their zone}
   aws_route53_resolver_rule:
     skip:
       - {when: {id: ^rslvr-autodefined-}, reason: AWS makes and manages this rule}
@@ -174,6 +182,10 @@ types:
   aws_s3_bucket_versioning:
     skip:
       - {when: {versioning_configuration.0.status: '^(Disabled)?$'}, reason: versioning was never enabled}
+  aws_s3_directory_bucket:
+    skip:
+      # An S3-compatible endpoint lists every bucket here. The name of a directory bucket ends in --x-s3.
+      - {when: {bucket: '([^3]|[^s]3|[^-]s3|[^x]-s3)$'}, reason: this is a general purpose bucket}
   aws_s3_object:
     on_request: the objects in a bucket are data, and may be millions
     import_ids: ["{bucket}/{key}"]
@@ -200,12 +212,12 @@ types:
   aws_sqs_queue_policy:
     skip:
       - {when: {policy: ^$}, reason: the queue has no policy}
-  aws_ssm_parameter:
-    omit: [arn]
   aws_ssm_patch_group:
     import_ids: ["{patch_group},{baseline_id}"]
   aws_volume_attachment:
     import_ids: ["{device_name}:{volume_id}:{instance_id}"]
+    skip:
+      - {part_of: aws_instance, same: {volume_id: root_block_device.0.volume_id}, reason: its instance holds the root volume}
   aws_vpc:
     exports: [default_network_acl_id, default_route_table_id, default_security_group_id]
   aws_vpc_endpoint:
