@@ -40,6 +40,14 @@ func (c *Catalog) ServiceByID(id int) *Service {
 	return find(c.Services, func(s *Service) bool { return s.ID == id })
 }
 
+// Specs returns what the API says of each service.
+func (c *Catalog) Specs() (specs []*spec.Service) {
+	for _, service := range c.Services {
+		specs = append(specs, service.Spec)
+	}
+	return specs
+}
+
 // IsSecretKey reports whether a key in an instance's free-form state is likely to hold a secret.
 func (c *Catalog) IsSecretKey(key string) bool { return c.secretKeys.MatchString(key) }
 

@@ -15,11 +15,11 @@ import (
 type limits struct {
 	pattern                                  string
 	minValue, maxValue, minLength, maxLength *int64
-	wantsObject                              bool
+	wantsObject, wantsUUID                   bool
 }
 
 func limitsOf(raw *spec.Param) limits {
-	found := limits{raw.Regex, raw.MinValue, raw.MaxValue, raw.MinLength, raw.MaxLength, strings.HasPrefix(raw.DataType, "map")}
+	found := limits{raw.Regex, raw.MinValue, raw.MaxValue, raw.MinLength, raw.MaxLength, strings.HasPrefix(raw.DataType, "map"), raw.DataType == "uuid"}
 	if floor, stated := map[string]int64{"integer > 0": 1, "integer >= 0": 0}[raw.DataType]; stated && found.minValue == nil {
 		found.minValue = &floor
 	}
@@ -28,6 +28,12 @@ func limitsOf(raw *spec.Param) limits {
 
 // Bounds returns the least and the greatest value of a number. Nil is no bound.
 func (p *Param) Bounds() (least, greatest *int64) { return p.limits.minValue, p.limits.maxValue }
+
+// Lengths returns the least and the greatest length of a text. Nil is no bound.
+func (p *Param) Lengths() (least, greatest *int64) { return p.limits.minLength, p.limits.maxLength }
+
+// IsUUID reports whether the platform takes only a UUID.
+func (p *Param) IsUUID() bool { return p.limits.wantsUUID }
 
 // Pattern returns the regular expression that the platform applies, if any. Go may be unable to compile it.
 func (p *Param) Pattern() string { return p.limits.pattern }

@@ -69,18 +69,26 @@ func readDir(fsys fs.FS, dir string, shown func(name string) string) ([]*Service
 	return services, nil
 }
 
-// ReadFolder reads the specs of a folder that a user named: those in its subfolder services if it has one,
-// else those directly in it. Messages give their paths from the working directory. No spec at all is an error.
-func ReadFolder(dir string) ([]*Service, error) {
+// ErrNoSpec is the fault of a folder that holds no spec at all.
+var ErrNoSpec = errors.New("holds no spec")
+
+// Folder is where the specs of a folder that a user named lie: in its subfolder services if it has one, else in itself.
+func Folder(dir string) string {
 	if info, err := os.Stat(filepath.Join(dir, "services")); err == nil && info.IsDir() {
-		dir = filepath.Join(dir, "services")
+		return filepath.Join(dir, "services")
 	}
+	return dir
+}
+
+// ReadFolder reads the specs in Folder(dir). Messages give their paths from the working directory.
+func ReadFolder(dir string) ([]*Service, error) {
+	dir = Folder(dir)
 	services, err := readDir(os.DirFS(dir), ".", func(name string) string { return filepath.Join(dir, name) })
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, fmt.Errorf("reading specs from %s: %w", filepath.Join(dir, pathErr.Path), pathErr.Err)
 	}
 	if err == nil && len(services) == 0 {
-		return nil, fmt.Errorf("%s holds no spec; `nubes catalog sync --out DIR` writes them", dir)
+		return nil, fmt.Errorf("%s %w; `nubes catalog sync --out DIR` writes them", dir, ErrNoSpec)
 	}
 	return services, err
 }

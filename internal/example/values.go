@@ -1,0 +1,116 @@
+package example
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"terraform.local/nubes/internal/catalog"
+)
+
+// values chooses and writes the values of one block.
+type values struct {
+	*writer
+	// given holds the samples by path.
+	given map[string]string
+	key   catalog.Params
+}
+
+func (v values) shows(param *catalog.Param) bool {
+	if param.Kind == catalog.Object && slices.ContainsFunc(param.Members, v.shows) {
+		return true
+	}
+	_, given := v.given[param.Path]
+	return given || param.Needed() || slices.Contains(v.key, param) && !param.Output
+}
+
+func (v values) attribute(param *catalog.Param) hclwrite.Tokens {
+	switch param.Kind {
+	case catalog.Object:
+		var members []hclwrite.ObjectAttrTokens
+		for _, member := range param.Members {
+			if v.shows(member) {
+				members = append(members, hclwrite.ObjectAttrTokens{Name: hclwrite.TokensForIdentifier(member.Name), Value: withRemark(member, v.attribute(member))})
+			}
+		}
+		return hclwrite.TokensForObject(members)
+	case catalog.JSON, catalog.List:
+		return hclwrite.TokensForFunctionCall("jsonencode", v.plain(param))
+	default:
+		return v.plain(param)
+	}
+}
+
+// plain is a value as it stands inside jsonencode.
+func (v values) plain(param *catalog.Param) hclwrite.Tokens {
+	if param.IsReference() || param.IsUUID() {
+		name, label, _ := strings.Cut(v.given[param.Path], ".")
+		service := cmp.Or(v.catalog.Service(name), v.catalog.ServiceByID(param.RefServiceID))
+		if service == nil {
+			return hclwrite.TokensForValue(cty.StringVal(someUUID))
+		}
+		label = cmp.Or(label, Label)
+		return v.idOf(service, label, instanceName(service, label))
+	}
+	if _, given := v.given[param.Path]; !given && len(param.Members) > 0 {
+		return v.document(param)
+	}
+	source := []byte(catalog.FormatJSON(param.Encode(v.text(param))))
+	var value ctyjson.SimpleJSONValue
+	_ = value.UnmarshalJSON(source) // what has just been encoded decodes
+	return hclwrite.TokensForValue(value.Value)
+}
+
+// document has one item. Its keys are spelt as in the API.
+func (v values) document(param *catalog.Param) hclwrite.Tokens {
+	var members []hclwrite.ObjectAttrTokens
+	for _, member := range param.Members {
+		if member.Mandatory || v.shows(member) {
+			key := hclwrite.TokensForValue(cty.StringVal(member.Code))
+			if identifier.MatchString(member.Code) && member.Code != "for" {
+				key = hclwrite.TokensForIdentifier(member.Code)
+			}
+			members = append(members, hclwrite.ObjectAttrTokens{Name: key, Value: v.plain(member)})
+		}
+	}
+	if param.Repeated {
+		return hclwrite.TokensForTuple([]hclwrite.Tokens{hclwrite.TokensForObject(members)})
+	}
+	return hclwrite.TokensForObject(members)
+}
+
+// text is the first candidate that the catalog accepts: a sample may not fit a spec that is newer than it.
+func (v values) text(param *catalog.Param) string {
+	candidates := slices.Concat([]string{v.given[param.Path], loadSamples().Codes[param.Code], param.Default}, madeUp(param))
+	for _, text := range candidates {
+		if text != "" && param.Check(text) == nil {
+			return text
+		}
+	}
+	return candidates[len(candidates)-1]
+}
+
+func madeUp(param *catalog.Param) []string {
+	switch param.Kind {
+	case catalog.Bool:
+		return []string{"false"}
+	case catalog.JSON:
+		return []string{catalog.FormatJSON(param.Empty())}
+	case catalog.List:
+		return []string{catalog.FormatJSON([]string{cmp.Or(append(slices.Clip(param.Choices), Label)...)})}
+	case catalog.Int:
+		least, greatest := param.Bounds()
+		return append(slices.Clip(param.Choices), "1", strconv.FormatInt(*cmp.Or(least, greatest, new(int64)), 10))
+	}
+	candidates := append(slices.Clip(param.Choices), Label)
+	if least, greatest := param.Lengths(); least != nil || greatest != nil {
+		length := int(min(max(*cmp.Or(least, greatest), 1), longestText))
+		candidates = append(candidates, strings.Repeat(Label, length)[:length])
+	}
+	return append(candidates, matching(param.Pattern())...)
+}
