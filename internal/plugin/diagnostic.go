@@ -23,7 +23,7 @@ func (d Diagnostic) String() string {
 }
 
 // Diagnostics, as an error, is a refusal by the provider. Any other error means that the call itself failed.
-type Diagnostics []Diagnostic
+type Diagnostics []Diagnostic //nolint:errname // the protocol's own word
 
 func (all Diagnostics) Error() string {
 	lines := make([]string, len(all))

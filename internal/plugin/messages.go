@@ -1,6 +1,9 @@
 package plugin
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 	"github.com/zclconf/go-cty/cty/msgpack"
@@ -91,6 +94,8 @@ func (all diagnostics) pick(warnings bool) Diagnostics {
 			picked = append(picked, Diagnostic{Summary: d.Summary, Detail: d.Detail, Path: d.Attribute.decode()})
 		}
 	}
+	// A provider may find them in the order of a map.
+	slices.SortStableFunc(picked, func(a, b Diagnostic) int { return strings.Compare(a.String(), b.String()) })
 	return picked
 }
 

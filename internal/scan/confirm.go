@@ -61,7 +61,9 @@ func (d *draft) mend(ctx context.Context, c change) bool {
 	}
 	if d.legacy && c.before.IsNull() && !c.after.IsKnown() && len(d.verdict.causes()) == 0 {
 		// The old SDK plans a computed collection as unknown for as long as the state lacks it.
-		remedies = append(remedies, func() { d.ignore(c.path, "the import leaves it unset, and the provider would compute it on every plan") })
+		remedies = append(remedies, func() {
+			d.ignore(c.path, "the import leaves it unset, and the provider would compute it on every plan")
+		})
 	}
 	return slices.ContainsFunc(remedies, func(remedy func()) bool {
 		_, ok := d.try(ctx, better, remedy)

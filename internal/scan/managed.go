@@ -9,7 +9,10 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-const stateVersion = 4
+const (
+	stateVersion   = 4
+	localStateFile = "terraform.tfstate"
+)
 
 // managed is what existing state files already manage.
 type managed struct {

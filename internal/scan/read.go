@@ -91,6 +91,8 @@ func (s *scanner) readWithProof(ctx context.Context, o *object, learned []string
 	case s.installed.importsByIdentity:
 		o.adopt("", byIdentity)
 	default:
+		// What was read still tells whether the object is wanted at all.
+		o.remote = byIdentity
 		o.failure = errors.New("no import ID that works was found, and importing by identity needs Terraform 1.12 or later; " +
 			"give the ID with --ids, or scan with --cli terraform")
 	}
@@ -119,12 +121,25 @@ func (s idSearch) try(ctx context.Context, forms []string) string {
 				s.imported[candidate] = remote
 			}
 			if rewritten := i > 0; remote != nil && (rewritten || o.is(remote)) {
-				o.adopt(candidate, remote)
+				respelled := !rewritten && !remote.Identity.RawEquals(o.identity)
+				if o.adopt(candidate, remote); respelled {
+					s.respell(ctx, form)
+				}
 				return form
 			}
 		}
 	}
 	return ""
+}
+
+// respell prefers the ID as the state spells it, which is the one that people know.
+func (s idSearch) respell(ctx context.Context, form string) {
+	o := s.object
+	if id, ok := o.expand(form); ok && id != o.importID {
+		if remote, err := s.provider.ImportByID(ctx, o.kind, id); err == nil && remote.Identity.RawEquals(o.identity) {
+			o.adopt(id, remote)
+		}
+	}
 }
 
 // is reports whether an import yielded this very object.

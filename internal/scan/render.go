@@ -32,9 +32,9 @@ func renderBlock(header string, paragraphs ...string) string {
 }
 
 func renderResource(o *object, problems []string) string {
-	var comments string
+	var comments strings.Builder
 	for _, problem := range problems {
-		comments += "# UNRESOLVED: " + strings.Join(strings.Fields(problem), " ") + "\n"
+		fmt.Fprintf(&comments, "# UNRESOLVED: %s\n", strings.Join(strings.Fields(problem), " "))
 	}
 	// The old SDK lets a list of objects be written as blocks, which spares spelling out every unset member.
 	paragraphs := renderBody(o.draft.arguments, o.draft.legacy)
@@ -45,7 +45,7 @@ func renderResource(o *object, problems []string) string {
 		}
 		paragraphs = append(paragraphs, renderBlock("lifecycle", "ignore_changes = [\n"+strings.Join(entries, "\n")+"\n]"))
 	}
-	return comments + renderBlock(fmt.Sprintf("resource %q %q", o.kind.Name, o.label), paragraphs...) + "\n"
+	return comments.String() + renderBlock(fmt.Sprintf("resource %q %q", o.kind.Name, o.label), paragraphs...) + "\n"
 }
 
 // renderBody returns the one-line arguments as one paragraph, the name and the required ones first, and each longer one

@@ -61,7 +61,7 @@ type object struct {
 	// values are the identity and the state by dotted path, without secrets.
 	values map[string]string
 
-	// remote is nil if the object could not be read, and failure then says why.
+	// remote is nil if the object could not be read, and failure says why it cannot be imported.
 	remote  *plugin.Object
 	failure error
 

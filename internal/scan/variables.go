@@ -51,6 +51,7 @@ func (all variables) extract(arguments []*argument, prefix, owner string) []*var
 		if a.secret || a.madeUp {
 			a.variables[""] = all.add(prefix+"_"+path, variable{
 				description: path + " of " + owner, value: a.config(), sensitive: a.secret, madeUp: a.madeUp,
+				unmarked: a.WriteOnly && !a.Sensitive,
 			})
 			added = append(added, a.variables[""])
 			continue

@@ -105,7 +105,7 @@ func (s *scanner) checkOut(names ...string) error {
 		return fmt.Errorf("--out %s is a file; name a folder", s.Out)
 	}
 	if s.Force {
-		_, err := s.earlierFiles()
+		_, err := s.earlierReport()
 		return err
 	}
 	existing := filter(names, func(name string) bool {
@@ -118,18 +118,34 @@ func (s *scanner) checkOut(names ...string) error {
 	return nil
 }
 
-// earlierFiles returns the code that an earlier scan wrote to the same folder.
-func (s *scanner) earlierFiles() ([]string, error) {
+// earlierReport tells what an earlier scan wrote to the same folder.
+func (s *scanner) earlierReport() (earlier Report, err error) {
 	path := filepath.Join(s.Out, ReportFile)
-	var earlier Report
 	// Without a report that can be read, no file is known to be ours.
 	if content, err := readText(path); err == nil {
 		_ = json.Unmarshal(content, &earlier)
 	}
 	if earlier.Version > reportVersion {
-		return nil, fmt.Errorf("%s has format %d, from a newer nubes; upgrade, or choose another folder", path, earlier.Version)
+		return earlier, fmt.Errorf("%s has format %d, from a newer nubes; upgrade, or choose another folder", path, earlier.Version)
 	}
-	return filter(earlier.Files, func(name string) bool { return filepath.Base(name) == name && filepath.Ext(name) == ".tf" }), nil
+	earlier.Files = filter(earlier.Files, func(name string) bool { return filepath.Base(name) == name && filepath.Ext(name) == ".tf" })
+	return earlier, nil
+}
+
+// checkApplied fails if a resource of the earlier scan is in a known state by now, and would lose its code.
+func (s *scanner) checkApplied(earlier Report) error {
+	applied := maps.Clone(s.managed.addresses)
+	if local, err := readStates([]string{filepath.Join(s.Out, localStateFile)}); err == nil {
+		maps.Copy(applied, local.addresses)
+	}
+	for _, old := range earlier.Imported {
+		same := func(now Imported) bool { return now.Address == old.Address && now.ID == old.ID }
+		if applied[old.Address] && !slices.ContainsFunc(s.report.Imported, same) {
+			return fmt.Errorf("%s is managed by the code in %s, and would be destroyed if --force removed that code; choose another folder",
+				old.Address, s.Out)
+		}
+	}
+	return nil
 }
 
 func (s *scanner) save(files map[string][]byte) error {
@@ -137,8 +153,11 @@ func (s *scanner) save(files map[string][]byte) error {
 	if err := s.checkOut(names...); err != nil {
 		return err
 	}
-	earlier, err := s.earlierFiles()
+	earlier, err := s.earlierReport()
 	if err != nil {
+		return err
+	}
+	if err := s.checkApplied(earlier); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(s.Out, 0o755); err != nil {
@@ -157,7 +176,7 @@ func (s *scanner) save(files map[string][]byte) error {
 		}
 	}
 	// A resource left over from the earlier scan has lost its import block, so a plan would create it.
-	for _, name := range earlier {
+	for _, name := range earlier.Files {
 		if !slices.Contains(names, name) {
 			err = errors.Join(err, removeIfPresent(filepath.Join(s.Out, name)))
 		}

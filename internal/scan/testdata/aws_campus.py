@@ -121,7 +121,7 @@ def functions(aws, role):
         Code={"ZipFile": code.getvalue()}, Environment={"Variables": {"DB_PASSWORD": CANARY, "MODE": "1234"}})["FunctionArn"]
     events = aws("events")
     rule = events.put_rule(Name="nightly", ScheduleExpression="cron(0 3 * * ? *)", State="DISABLED")["RuleArn"]
-    note("aws_cloudwatch_event_rule", "default/nightly")
+    note("aws_cloudwatch_event_rule", "nightly")
     events.put_targets(Rule="nightly", Targets=[{"Id": "grade", "Arn": function, "Input": '{"all": true}'}])
     note("aws_cloudwatch_event_target", "default/nightly/grade")
     aws("lambda").add_permission(

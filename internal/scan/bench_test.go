@@ -1,0 +1,182 @@
+//go:build peers && linux
+
+package scan_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"terraform.local/nubes/internal/tftest"
+)
+
+const maxOwnMiB = 300
+
+// BenchmarkScanAWS runs a scan and the CLIs' own generators on ten copies of the shop. "clean" counts the resources
+// that plan as an import with no change. A baseline's time includes the plan that shows what is wrong with its code.
+func BenchmarkScanAWS(b *testing.B) {
+	e := newEstate(b, "aws_shop.py", "--scale", "10")
+	terraform := tftest.Terraform(b)
+	var ours, theirs time.Duration
+
+	b.Run("nubes", func(b *testing.B) {
+		s := e.site(b, terraform)
+		args := append(e.flags(s), "--force")
+		memory := watchMemory(b, s)
+		var o outcome
+		for b.Loop() {
+			o = s.scan(0, args...)
+		}
+		ours = b.Elapsed() / time.Duration(b.N)
+		own, all := memory()
+		e.wantAll(b, o)
+		s.wantImportsOnly(o)
+		b.ReportMetric(own, "own-MiB")
+		b.ReportMetric(all, "all-MiB")
+		b.ReportMetric(float64(len(o.Imported)), "resources")
+		b.ReportMetric(float64(len(o.Imported)), "clean")
+		if own >= maxOwnMiB {
+			b.Errorf("the scan took %.0f MiB, and may take %d", own, maxOwnMiB)
+		}
+	})
+	b.Run("terraform-query-and-plan", func(b *testing.B) {
+		theirs = e.baseline(b, terraform, "find.tfquery.hcl", e.listBlocks(), []string{"query", generate}, []string{"plan"})
+	})
+	for _, cli := range tftest.CLIs(b) {
+		if !cli.IsTerraform() {
+			b.Run("tofu-plan-given-ids", func(b *testing.B) { e.baseline(b, cli, "imports.tf", e.importBlocks(), []string{"plan", generate}) })
+		}
+	}
+	if theirs > 0 && ours >= theirs {
+		b.Errorf("the scan took %s, and Terraform %s", ours, theirs)
+	}
+}
+
+const generate = "-generate-config-out=generated.tf"
+
+func (e *estate) baseline(b *testing.B, cli tftest.CLI, file, content string, commands ...[]string) time.Duration {
+	s := e.site(b, cli)
+	s.Config("provider \"aws\" {\n" + strings.Join(awsSettings, "\n") + "\n}\n")
+	s.Write(file, content)
+	s.Init()
+	memory := watchMemory(b, s)
+	var last tftest.Result
+	spent := map[string]time.Duration{}
+	for b.Loop() {
+		s.Remove("generated.tf")
+		for _, command := range commands {
+			start := time.Now()
+			last = s.Run(append(command, "-no-color")...)
+			spent[command[0]] += time.Since(start)
+		}
+	}
+	_, all := memory()
+	b.ReportMetric(all, "all-MiB")
+	for command, duration := range spent {
+		b.ReportMetric(duration.Seconds()/float64(b.N), command+"-s")
+	}
+	b.ReportMetric(float64(strings.Count(s.Read("generated.tf"), "\nresource ")), "resources")
+	rejected := map[string]bool{}
+	for _, match := range regexp.MustCompile(`with (aws_[\w.]+),`).FindAllStringSubmatch(last.Stderr, -1) {
+		rejected[match[1]] = true
+	}
+	b.ReportMetric(float64(len(rejected)), "rejected")
+	return b.Elapsed() / time.Duration(b.N)
+}
+
+// listBlocks has one block for each type and parent.
+func (e *estate) listBlocks() string {
+	var code strings.Builder
+	seen := map[string]bool{}
+	for i, object := range e.objects {
+		var lines []string
+		for name, value := range object.ListConfig {
+			lines = append(lines, fmt.Sprintf("%s = %q\n", name, value))
+		}
+		config := strings.Join(lines, "")
+		if !seen[object.Type+config] {
+			fmt.Fprintf(&code, "list %q \"l%d\" {\nprovider = aws\ninclude_resource = true\nlimit = 10000\nconfig {\n%s}\n}\n", object.Type, i, config)
+		}
+		seen[object.Type+config] = true
+	}
+	return code.String()
+}
+
+func (e *estate) importBlocks() string {
+	var code strings.Builder
+	for i, object := range e.objects {
+		fmt.Fprintf(&code, "import {\nto = %s.r%d\nid = %q\n}\n", object.Type, i, object.ID)
+	}
+	return code.String()
+}
+
+var (
+	residentLine = regexp.MustCompile(`VmRSS:\s+(\d+)`)
+	peakLine     = regexp.MustCompile(`VmHWM:\s+(\d+)`)
+)
+
+// watchMemory samples the test's descendants that have the site's home. It returns a function that stops it and gives,
+// in MiB, the peak of the nubes process and the peak sum of all.
+func watchMemory(b *testing.B, s site) func() (own, all float64) {
+	var own, all float64
+	sample := func() {
+		sum := 0.0
+		for _, dir := range descendants("/proc/self") {
+			// A process may end at any point, and then counts as nothing.
+			environment, _ := os.ReadFile(filepath.Join(dir, "environ"))
+			status, _ := os.ReadFile(filepath.Join(dir, "status"))
+			resident, peak := residentLine.FindSubmatch(status), peakLine.FindSubmatch(status)
+			if resident == nil || !strings.Contains(string(environment), "HOME="+s.Home+"\x00") {
+				continue
+			}
+			sum += mebibytes(resident[1])
+			if strings.HasPrefix(string(status), "Name:\tnubes\n") {
+				own = max(own, mebibytes(peak[1]))
+			}
+		}
+		all = max(all, sum)
+	}
+	stop, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for {
+			select {
+			case <-time.After(100 * time.Millisecond):
+				sample()
+			case <-stop:
+				return
+			case <-b.Context().Done():
+				return
+			}
+		}
+	}()
+	return func() (float64, float64) {
+		close(stop)
+		<-stopped
+		if all == 0 {
+			b.Error("no process was seen in /proc")
+		}
+		return own, all
+	}
+}
+
+func descendants(dir string) (all []string) {
+	lists, _ := filepath.Glob(filepath.Join(dir, "task", "*", "children"))
+	for _, list := range lists {
+		children, _ := os.ReadFile(list)
+		for pid := range strings.FieldsSeq(string(children)) {
+			all = append(append(all, "/proc/"+pid), descendants("/proc/"+pid)...)
+		}
+	}
+	return all
+}
+
+func mebibytes(kibibytes []byte) float64 {
+	n, _ := strconv.Atoi(string(kibibytes))
+	return float64(n) / 1024
+}
