@@ -26,7 +26,7 @@ params:
   startupConfiguration: {description: Settings that are fixed when the instance is created.}
 
   # Placement and size.
-  resourceRealm: {description: "The platform to run on; the nubes_realms data source lists those of the account.", value_list: open}
+  resourceRealm: {description: "The platform to run on; the nubes_realms data source lists those of the account.", value_list: open, realm: true}
   cpu: {description: "CPU of each node, in millicores."}
   memory: {description: "Memory of each node, in MB."}
   disk: {description: "Disk of each node, in GB."}

@@ -7,7 +7,6 @@ params:
 subresources:
   database:
     summary: A database of a MariaDB server.
-    needed_by: {user: dbName}
   user:
     summary: A user of a MariaDB server, with all privileges on its databases.
     holds_data: false

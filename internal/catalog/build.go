@@ -109,8 +109,9 @@ func (b *builder) param(raw *spec.Param, parent *Param, traits map[string]ParamT
 	param := &Param{
 		Code: raw.Code, Name: attributeName(raw.Code, parent == nil), Path: raw.Code,
 		Mandatory: raw.Required, Masked: raw.Sensitive, Volatile: raw.VolatileDefault,
-		Repeated: raw.DataType == "array-map-fixed", Kind: kindOf(raw), limits: limitsOf(raw),
+		limits: limitsOf(raw),
 	}
+	param.Kind, param.Repeated = KindOf(raw.DataType, len(raw.SubParams) > 0)
 	if parent != nil {
 		param.Path = parent.Path + "." + raw.Code
 		if param.Kind == Object {
@@ -119,7 +120,7 @@ func (b *builder) param(raw *spec.Param, parent *Param, traits map[string]ParamT
 	}
 	param.ParamTraits = layered(traits[param.Path], b.common.Params[param.Path], b.common.Params[raw.Code],
 		ParamTraits{Description: "The parameter " + raw.Code + "."})
-	if param.Kind != Object && param.Default == "" && !param.Masked && param.fits(raw.Default) {
+	if param.Kind != Object && param.Default == "" && !param.Masked && param.Fits(raw.Default) {
 		param.Default = raw.Default
 	}
 	if param.ValueList != JunkList && param.Kind != Bool {
@@ -135,20 +136,21 @@ func (b *builder) param(raw *spec.Param, parent *Param, traits map[string]ParamT
 	return param
 }
 
-func kindOf(raw *spec.Param) Kind {
-	switch dataType := raw.DataType; {
+// KindOf reads the API's name of a type, and also reports whether it is a list of objects.
+func KindOf(dataType string, hasMembers bool) (kind Kind, repeated bool) {
+	switch {
 	case dataType == "boolean":
-		return Bool
+		return Bool, false
 	case strings.HasPrefix(dataType, "integer"):
-		return Int
-	case (dataType == "map-fixed" || dataType == "map") && len(raw.SubParams) > 0:
-		return Object
+		return Int, false
+	case (dataType == "map-fixed" || dataType == "map") && hasMembers:
+		return Object, false
 	case dataType == "map-fixed", dataType == "map", dataType == "json", dataType == "array-map-fixed":
-		return JSON
+		return JSON, dataType == "array-map-fixed"
 	case dataType == "array":
-		return List
+		return List, false
 	}
-	return String
+	return String, false
 }
 
 func (b *builder) checkNames(params Params, line int) {

@@ -113,6 +113,9 @@ type Operation struct {
 	OperationTraits
 }
 
+// Restates reports whether a parameter that is left out should take the instance's own value.
+func (o *Operation) Restates() bool { return o.Name == Modify || o.Kind == spec.KindAction }
+
 // WarningFor is what a user should know before the operation runs on an instance with those outputs, if anything.
 func (o *Operation) WarningFor(outputs map[string]string) string {
 	if o.WhenOutput != "" && !strings.EqualFold(outputs[o.WhenOutput], "true") {

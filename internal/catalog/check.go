@@ -76,9 +76,9 @@ func (p *Param) check(text string) *Problem {
 		return refusal("must not be empty")
 	case text == "", p.IsReference():
 		return nil
-	case !p.fits(text) && p.Kind == JSON:
+	case !p.Fits(text) && p.Kind == JSON:
 		return refusal("must be JSON; build it with jsonencode()")
-	case !p.fits(text):
+	case !p.Fits(text):
 		return refusal("must be of type %s", p.Kind)
 	}
 	checks := []func(string) *Problem{p.checkBounds, p.checkPattern, p.checkChoices}

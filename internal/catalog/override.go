@@ -40,6 +40,8 @@ type ParamTraits struct {
 	AccessList bool `yaml:"access_list"`
 	// Momentary marks a request rather than a setting: it is sent only when it changes.
 	Momentary bool `yaml:"momentary"`
+	// Realm marks the name of the platform that an instance runs on.
+	Realm bool `yaml:"realm"`
 	// UniqueIn names a group of parameters, across services, in which no two instances may share a value.
 	UniqueIn string `yaml:"unique_in"`
 

@@ -146,8 +146,8 @@ func hasMembers(item map[string]any, members map[string]string) bool {
 	return true
 }
 
-// fits reports whether a text is of the leaf's kind.
-func (p *Param) fits(text string) (ok bool) {
+// Fits reports whether a text is of the leaf's kind.
+func (p *Param) Fits(text string) (ok bool) {
 	switch p.Kind {
 	case Int:
 		_, ok = wholeNumber(text)
@@ -169,7 +169,7 @@ func (p *Param) Encode(text string) any {
 			value = json.Number(whole)
 		}
 	case Bool:
-		if p.fits(text) {
+		if p.Fits(text) {
 			value = strings.EqualFold(text, "true")
 		}
 	case JSON:
