@@ -2,6 +2,7 @@ package scan_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -45,6 +46,16 @@ func TestScanWritesItsFilesAndNothingElse(t *testing.T) {
 			s.wantNoPlugin()
 		})
 	}
+}
+
+func TestCLISettingsMayHaveARelativePath(t *testing.T) {
+	t.Parallel()
+	tftest.EachCLI(t, func(t *testing.T, cli tftest.CLI) {
+		s := toySite(t, cli, smallCloud())
+		s.Write("local.tfrc", fmt.Sprintf("provider_installation {\n  filesystem_mirror { path = %q }\n}\n", s.Mirror))
+		s.Setenv("TF_CLI_CONFIG_FILE", "local.tfrc")
+		wantEqual(t, 3, len(s.scan(0).Imported))
+	})
 }
 
 func TestFlagsNarrowTheScan(t *testing.T) {

@@ -62,8 +62,8 @@ func install(ctx context.Context, cli string, from source, dir string) (*install
 	}
 	data := filepath.Join(dir, ".terraform")
 	run := func(args ...string) ([]byte, error) {
-		cmd := exec.CommandContext(ctx, cli, args...)
-		cmd.Dir = dir
+		// The CLI starts in the user's folder, where a relative path of its settings or a version manager's file applies.
+		cmd := exec.CommandContext(ctx, cli, append([]string{"-chdir=" + dir}, args...)...)
 		// Arguments and folders meant for the user's own configuration do not apply to this one.
 		cmd.Env = append(os.Environ(), "TF_DATA_DIR="+data, "TF_CLI_ARGS=", "TF_WORKSPACE=", "CHECKPOINT_DISABLE=1")
 		var stderr bytes.Buffer
@@ -115,7 +115,6 @@ func install(ctx context.Context, cli string, from source, dir string) (*install
 
 var firstWithIdentity = version.Must(version.NewVersion("1.12.0"))
 
-// findCLI returns an absolute path, since the CLI runs in another folder.
 func findCLI(given string) (string, error) {
 	names := []string{"terraform", "tofu"}
 	if given != "" {
@@ -123,7 +122,7 @@ func findCLI(given string) (string, error) {
 	}
 	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
-			return filepath.Abs(path)
+			return path, nil
 		}
 	}
 	if given != "" {

@@ -70,7 +70,7 @@ func (l labeller) base(o *object) string {
 		base = joinNames(append(parents, l.detail(o)))
 	}
 	if base == "" && !o.secretID {
-		base = cmp.Or(snakeCase(o.displayName), snakeCase(o.importID))
+		base = cmp.Or(snakeCase(lastPart(o.displayName)), snakeCase(lastPart(o.importID)))
 	}
 	l.bases[o] = shorten(cmp.Or(base, noun(o.kind.Name)))
 	return l.bases[o]
@@ -96,7 +96,15 @@ func (l labeller) detail(o *object) string {
 	if slices.ContainsFunc(o.draft.arguments, func(a *argument) bool { return a.links[detail].target != nil }) {
 		return ""
 	}
-	return snakeCase(detail[strings.LastIndex(detail, ":")+1:])
+	return snakeCase(lastPart(detail))
+}
+
+// lastPart drops what all names such as arn:aws:iam::123456789012:policy/read have in common.
+func lastPart(name string) string {
+	if parts := strings.Split(name, ":"); len(parts) > 3 && !slices.Contains(parts[:2], "") && unicode.IsLetter(rune(name[0])) {
+		return parts[len(parts)-1]
+	}
+	return name
 }
 
 // parents returns the names of up to two objects that the arguments refer to: required ones and close kin first.
@@ -129,8 +137,15 @@ func joinNames(names []string) string {
 	return strings.Trim(strings.Join(joined, "_"), "_")
 }
 
+// shorten cuts between words, if there are any.
 func shorten(label string) string {
-	return strings.TrimRight(label[:min(len(label), maxLabelLength)], "_")
+	if len(label) <= maxLabelLength {
+		return label
+	}
+	if end := strings.LastIndex(label[:maxLabelLength+1], "_"); end > 0 {
+		return label[:end]
+	}
+	return label[:maxLabelLength]
 }
 
 var (

@@ -20,6 +20,8 @@ rewrites:
       - https://sqs.{env.AWS_DEFAULT_REGION}.amazonaws.com/$1
 
 types:
+  aws_acm_certificate:
+    names: ["{tags.Name}", "{domain_name}"]
   aws_api_gateway_integration:
     import_ids: ["{rest_api_id}/{resource_id}/{http_method}"]
   aws_api_gateway_integration_response:
@@ -61,6 +63,9 @@ types:
       - {service_namespace: rds}
       - {service_namespace: sagemaker}
       - {service_namespace: workspaces}
+  aws_autoscaling_group:
+    # They follow from the subnets, and conflict with them.
+    omit: [availability_zones]
   aws_cloudfront_distribution:
     exports: [domain_name]
     names: ["{comment}"]
@@ -122,6 +127,8 @@ types:
       - {when: {name: ^alias/aws/}, reason: AWS makes and manages this alias}
   aws_kms_key:
     names: ["{tags.Name}", "{description}"]
+    skip:
+      - {when: {description: '^Default (master )?key that protects my'}, reason: AWS makes and manages this key}
   aws_lambda_event_source_mapping:
     import_ids: ["{uuid}"]
   aws_lambda_function:
@@ -214,11 +221,14 @@ types:
       - {when: {policy: ^$}, reason: the queue has no policy}
   aws_ssm_patch_group:
     import_ids: ["{patch_group},{baseline_id}"]
+  aws_subnet:
+    names: ["{tags.Name}", "{cidr_block}"]
   aws_volume_attachment:
     import_ids: ["{device_name}:{volume_id}:{instance_id}"]
     skip:
       - {part_of: aws_instance, same: {volume_id: root_block_device.0.volume_id}, reason: its instance holds the root volume}
   aws_vpc:
+    names: ["{tags.Name}", "{cidr_block}"]
     exports: [default_network_acl_id, default_route_table_id, default_security_group_id]
   aws_vpc_endpoint:
     owners:
