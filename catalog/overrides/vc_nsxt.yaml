@@ -14,6 +14,7 @@ params:
 settings:
   snat:
     summary: Outbound NAT of an Edge gateway. The organization must have a free public address.
+    description: IP space of the SNAT address, or no-needed for none.
     param: ipSpaceName
     parent_attribute: nsxt_uid
     "off": no-needed

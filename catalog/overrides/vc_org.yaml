@@ -16,6 +16,7 @@ subresources:
 settings:
   ip_allocation:
     summary: An organization's quotas of public addresses. The organization must have a vDC with an Edge.
+    description: The quotas, one for each IP space.
     param: vIPConfigure
     attribute: vip_configure
     parent_attribute: organization

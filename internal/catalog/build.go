@@ -57,6 +57,7 @@ func (b *builder) service() *Service {
 		param := service.Params.Find(traits.Code)
 		if b.demand(param != nil && param.AtModify != nil && param.Kind != Object, "modify parameter "+traits.Code, "settings", name, "param") {
 			traits.Attribute = cmp.Or(traits.Attribute, param.Name)
+			traits.Description = cmp.Or(traits.Description, param.Description)
 			traits.ParentAttribute = cmp.Or(traits.ParentAttribute, service.Name+"_id")
 			service.Settings = append(service.Settings, &Setting{name, service, param, traits})
 		}

@@ -113,6 +113,12 @@ type Operation struct {
 	OperationTraits
 }
 
+// UnknownOperation stands for an operation of which only the name is known.
+func UnknownOperation(name string) *Operation {
+	kind, _, _ := spec.Classify(name)
+	return &Operation{Name: name, Kind: kind, OperationTraits: OperationTraits{Timeout: defaultTimeout}}
+}
+
 // Restates reports whether a parameter that is left out should take the instance's own value.
 func (o *Operation) Restates() bool { return o.Name == Modify || o.Kind == spec.KindAction }
 

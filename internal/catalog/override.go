@@ -79,6 +79,7 @@ type OperationTraits struct {
 // SettingTraits is what an override says of a setting.
 type SettingTraits struct {
 	Summary         string `yaml:"summary"`
+	Description     string `yaml:"description"`
 	Code            string `yaml:"param"`
 	Attribute       string `yaml:"attribute"`
 	ParentAttribute string `yaml:"parent_attribute"`

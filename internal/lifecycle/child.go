@@ -22,7 +22,8 @@ type Child struct {
 	Values catalog.Values
 }
 
-func (c Child) parent() Target { return Target{c.Kind.Service, c.ParentUID} }
+// Parent is the instance that holds the child.
+func (c Child) Parent() Target { return Target{c.Kind.Service, c.ParentUID} }
 
 func (c Child) key() string { return childKey(c.ParentUID, c.Kind.Name, c.Kind.NameFor(c.Values)) }
 
@@ -104,6 +105,12 @@ func (e *Engine) CreateChild(ctx context.Context, child Child, adopt bool) (pare
 	return parent, c.Values, nil
 }
 
+// ChildBegun reports whether the journal holds an unfinished create of a subresource.
+func (e *Engine) ChildBegun(child Child) bool {
+	entry, _ := e.journal.Load(child.key()) // CreateChild reports a damaged entry
+	return entry != nil
+}
+
 // ChildRecorded says that a subresource is in the caller's own records, so that the journal can forget how it was made.
 func (e *Engine) ChildRecorded(child Child) {
 	name := child.Kind.NameFor(child.Values)
@@ -121,7 +128,7 @@ func (c *childCreation) create(ctx context.Context) (*deck.Instance, error) {
 			given[param.Path] = rand.Text()
 		}
 	}
-	j := &job{Engine: c.Engine, target: c.parent(), operation: c.Kind.Create, record: c.record, shows: c.shows}
+	j := &job{Engine: c.Engine, target: c.Parent(), operation: c.Kind.Create, record: c.record, shows: c.shows}
 	j.prepare = func(parent *deck.Instance) (*request, error) { return c.prepare(ctx, parent, given) }
 	if c.Kind.NameFor(c.Values) == "" && !c.Kind.NamedByPlatform() {
 		j.filled = c.takeNameFromForm

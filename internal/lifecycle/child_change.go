@@ -24,7 +24,7 @@ func (e *Engine) UpdateChild(ctx context.Context, child Child, set catalog.Value
 		return nil, err
 	}
 	defer done()
-	if parent, err = e.fetch(ctx, child.parent()); parent == nil && err == nil {
+	if parent, err = e.fetch(ctx, child.Parent()); parent == nil && err == nil {
 		err = gone(child.ParentUID)
 	}
 	if err != nil {
@@ -57,7 +57,7 @@ func (e *Engine) updateChild(ctx context.Context, child Child, set catalog.Value
 		maps.Copy(values, set)
 		return values
 	}
-	j := &job{Engine: e, target: child.parent(), operation: kind.Update}
+	j := &job{Engine: e, target: child.Parent(), operation: kind.Update}
 	j.prepare = func(now *deck.Instance) (*request, error) {
 		if found, visible := child.In(now); visible && found == nil {
 			return nil, fail("Object is gone", "Found that %s has been removed. Plan again to see what is left to do.", child)
@@ -81,7 +81,7 @@ var errHasSiblings = errors.New("others share the name")
 // runSparingSiblings runs a job on a child. The platform's operation would take along the others that share its name,
 // so where there are such, the parent's whole list is sent instead, with the child's rows replaced.
 func (e *Engine) runSparingSiblings(ctx context.Context, j *job, child Child, rows func(*deck.Instance) []map[string]any) (*deck.Instance, error) {
-	kind, target := child.Kind, child.parent()
+	kind, target := child.Kind, child.Parent()
 	if kind.RowsIn == "" {
 		err := j.run(ctx)
 		return j.instance, err
@@ -184,7 +184,7 @@ func (e *Engine) deleteChild(ctx context.Context, child Child, policy Policy, fo
 			values[param.Path] = catalog.FormatJSON([]string{values[param.Path]})
 		}
 	}
-	parent, err := e.idle(ctx, child.parent(), waitLimit(ctx, kind.Service))
+	parent, err := e.idle(ctx, child.Parent(), waitLimit(ctx, kind.Service))
 	if parent == nil {
 		return err
 	}
@@ -201,7 +201,7 @@ func (e *Engine) deleteChild(ctx context.Context, child Child, policy Policy, fo
 			"With delete_on_destroy = true on both, they are removed.", needer, child)
 		return nil
 	}
-	j := &job{Engine: e, target: child.parent(), operation: kind.Delete}
+	j := &job{Engine: e, target: child.Parent(), operation: kind.Delete}
 	j.shows = func(now *deck.Instance) effect {
 		if found, visible := child.In(now); visible {
 			return effectIf(found == nil)

@@ -39,7 +39,9 @@ func (p Policy) InstanceFate(service *catalog.Service) Fate {
 }
 
 // ChildFate applies the destroy table to a subresource.
-func (p Policy) ChildFate(sub *catalog.Subresource) Fate { return p.fate(sub.Delete != nil, sub.HoldsData) }
+func (p Policy) ChildFate(sub *catalog.Subresource) Fate {
+	return p.fate(sub.Delete != nil, sub.HoldsData)
+}
 
 func (p Policy) fate(canDelete, holdsData bool) Fate {
 	if p.Keep || !canDelete || holdsData && !p.Delete {

@@ -1,0 +1,131 @@
+package provider
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"terraform.local/nubes/internal/catalog"
+)
+
+// paramAttributes turns parameters into attributes. complete says what each is in the type at hand, or drops it.
+func paramAttributes(params catalog.Params, complete func(*catalog.Param, *attribute) (keep bool)) attributes {
+	as := attributes{}
+	for _, param := range params {
+		a := attribute{description: param.Description, sensitive: param.Sensitive(), kind: map[catalog.Kind]attributeType{
+			catalog.Int: numberType, catalog.Bool: flagType, catalog.Object: objectType}[param.Kind]}
+		if param.Kind == catalog.Object {
+			a.members = paramAttributes(param.Members, complete)
+		}
+		if complete(param, &a) && (param.Kind != catalog.Object || len(a.members) > 0) {
+			as[param.Name] = a
+		}
+	}
+	return as
+}
+
+// managedAttributes are the parameters of a resource, with a write-only twin for each secret.
+// whenFixed words what a change of a parameter comes to, and is empty for one that changes in place.
+func managedAttributes(params catalog.Params, whenFixed func(*catalog.Param) string) attributes {
+	as := paramAttributes(params, func(param *catalog.Param, a *attribute) bool {
+		a.required = requiredInSchema(param)
+		a.optional, a.computed = !a.required && !param.Output, !a.required
+		if param.Kind != catalog.Object && !param.Output {
+			a.description = sentences(a.description, form(param), origin(param), whenFixed(param))
+		}
+		return true
+	})
+	for _, f := range fieldsOf(params) {
+		if f.Sensitive() {
+			twin := paramAttributes(catalog.Params{f.Param}, func(*catalog.Param, *attribute) bool { return true })[f.Name]
+			twin.optional, twin.writeOnly = true, true
+			twin.description = fmt.Sprintf("`%s` as a write-only value, which reaches neither plan nor state.", f.label())
+			as[f.twin()] = twin
+			as[f.twinVersion()] = attribute{kind: numberType, optional: true,
+				description: fmt.Sprintf("Change it to say that `%s` has changed.", f.twin())}
+		}
+	}
+	return as
+}
+
+// requiredInSchema leaves a secret optional, since its twin may stand in.
+func requiredInSchema(param *catalog.Param) bool {
+	if param.Kind == catalog.Object {
+		return slices.ContainsFunc(param.Members, requiredInSchema)
+	}
+	return param.Required && !param.Sensitive()
+}
+
+func sentences(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
+}
+
+// form says how a value is written, and what it may be.
+func form(param *catalog.Param) string {
+	var parts []string
+	switch {
+	case param.IsReference():
+		parts = append(parts, "An instance's UUID or name.")
+	case param.Kind == catalog.List:
+		parts = append(parts, "A string that holds a JSON array, as from `jsonencode`, or a comma-separated list.")
+	case param.Kind == catalog.JSON && len(param.Members) > 0:
+		parts = append(parts, members(param))
+	case param.Kind == catalog.JSON:
+		parts = append(parts, "A string that holds JSON, as from `jsonencode`.")
+	}
+	least, greatest := param.Bounds()
+	switch choices := "`" + strings.Join(param.Choices, "`, `") + "`."; {
+	case len(param.Choices) > 0 && param.ValueList == catalog.OpenList:
+		parts = append(parts, "Known values: "+choices)
+	case len(param.Choices) > 0:
+		parts = append(parts, "Allowed values: "+choices)
+	case least != nil && greatest != nil:
+		parts = append(parts, fmt.Sprintf("From %d to %d.", *least, *greatest))
+	case least != nil && *least > 1:
+		parts = append(parts, fmt.Sprintf("At least %d.", *least))
+	}
+	return sentences(parts...)
+}
+
+func members(param *catalog.Param) string {
+	var keys []string
+	for _, member := range param.Members {
+		keys = append(keys, fmt.Sprintf("`%s` (%s)", member.Code, strings.TrimSuffix(sentences(member.Description, staticDefault(member)), ".")))
+	}
+	shape := "a JSON object"
+	if param.Repeated {
+		shape = "a JSON array of objects"
+	}
+	return fmt.Sprintf("A string that holds %s, as from `jsonencode`, with the keys %s.", shape, strings.Join(keys, ", "))
+}
+
+// origin says where the value comes from when the user gives none.
+func origin(param *catalog.Param) string {
+	switch {
+	case param.Momentary, param.Required && !param.Sensitive():
+		return ""
+	case param.NeededAtCreate():
+		return "A new resource needs it."
+	case param.Generate:
+		return "Defaults to a random one."
+	case param.Volatile:
+		return "Defaults to what the cloud proposes at the time."
+	}
+	return staticDefault(param)
+}
+
+func staticDefault(param *catalog.Param) string {
+	if param.Default == "" {
+		return ""
+	}
+	return "Defaults to `" + catalog.Text(param.Encode(param.Default)) + "`."
+}
+
+func withRules(summary string, rules []string) string {
+	if len(rules) == 0 {
+		return summary
+	}
+	// Rules hold placeholders in angle brackets and wildcards, which Markdown would swallow.
+	escaped := strings.NewReplacer("<", `\<`, "*", `\*`).Replace(strings.Join(rules, "\n- "))
+	return summary + "\n\nThe platform's rules, in the API's own names:\n\n- " + escaped
+}

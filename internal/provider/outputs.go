@@ -1,0 +1,156 @@
+package provider
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+
+	"terraform.local/nubes/internal/catalog"
+	"terraform.local/nubes/internal/deck"
+)
+
+const vaultSecrets = "vault_secrets"
+
+var outputAttributes = attributes{
+	"status":            {computed: true, description: "The platform's word for the instance's status, such as `running` or `suspended`."},
+	"state_params":      {kind: mapType, computed: true, description: "The parameters as the cloud has them, by API code. Objects and lists are JSON; secrets are redacted."},
+	"state_params_flat": {kind: mapType, computed: true, description: "The leaves of `state_params`, under keys such as `a.b` and `a[0].b`."},
+	"state_out":         {kind: mapType, computed: true, description: "What the service reports, such as its addresses. Objects and lists are JSON; secrets are redacted."},
+	"state_out_flat":    {kind: mapType, computed: true, description: "The leaves of `state_out`, under keys such as `a.b` and `a[0].b`."},
+	"vault_url":         {computed: true, description: "Address of the vault that holds the instance's secrets."},
+	"vault_user_path":   {computed: true, description: "Path of the instance's secrets in that vault."},
+	"vault_fields":      {kind: listType, computed: true, description: "Names of the instance's secrets."},
+	vaultSecrets:        {kind: mapType, computed: true, sensitive: true, description: "The instance's secrets by name. Null if the provider has `store_secrets = false`."},
+}
+
+var outputNames = slices.Sorted(maps.Keys(outputAttributes))
+
+// setOutputs writes all that an instance reports. If the vault cannot be read, the secrets that state has stay.
+func (s *session) setOutputs(ctx context.Context, state object, service *catalog.Service, instance *deck.Instance, given catalog.Values, diags *diag.Diagnostics) {
+	if !s.storeSecrets {
+		state.setNull(vaultSecrets)
+	} else if secrets, err := s.Secrets(ctx, instance); err != nil {
+		diags.AddWarning("Secrets could not be read", fmt.Sprintf("vault_secrets keeps its last value until a refresh succeeds.\n\n%v", err))
+	} else {
+		state.setTexts(vaultSecrets, secrets)
+	}
+	hide := &concealer{catalog: s.catalog}
+	hide.known.Add(service.Params.Secrets(given)...)
+	for name, secret := range state.texts(vaultSecrets) {
+		hide.known.Add(s.SecretsIn(name, secret)...)
+	}
+	params, _ := hide.document("", instance.Params, service.Params).(map[string]any)
+	out, _ := hide.document("", instance.Out, nil).(map[string]any)
+	completeHosts(out, realmOf(service, instance))
+	for name, document := range map[string]map[string]any{"state_params": params, "state_out": out} {
+		top, flat := map[string]string{}, map[string]string{}
+		for key, value := range document {
+			top[key] = strings.TrimSpace(catalog.Text(value))
+			flatten(key, value, flat)
+		}
+		state.setTexts(name, top)
+		state.setTexts(name+"_flat", flat)
+	}
+	state.put("status", instance.Status)
+	state.setText("vault_url", instance.Vault.URL)
+	state.setText("vault_user_path", instance.Vault.UserPath)
+	state.setList("vault_fields", instance.Vault.Fields)
+}
+
+func flatten(key string, value any, into map[string]string) {
+	switch value := value.(type) {
+	case map[string]any:
+		for name, member := range value {
+			flatten(key+"."+name, member, into)
+		}
+	case []any:
+		for i, item := range value {
+			flatten(fmt.Sprintf("%s[%d]", key, i), item, into)
+		}
+	default:
+		into[key] = strings.TrimSpace(catalog.Text(value))
+	}
+}
+
+func realmOf(service *catalog.Service, instance *deck.Instance) string {
+	for _, leaf := range service.Params.Leaves() {
+		if leaf.Realm {
+			return service.Params.Read(instance.Params)[leaf.Path]
+		}
+	}
+	return ""
+}
+
+// completeHosts mends the in-cluster host names that the platform cuts short before their realm.
+func completeHosts(out map[string]any, realm string) {
+	for key, value := range out {
+		switch value := value.(type) {
+		case map[string]any:
+			completeHosts(value, realm)
+		case string:
+			if strings.HasSuffix(value, ".svc.") {
+				out[key] = value + realm
+			}
+		}
+	}
+}
+
+// concealer copies free-form state without its secrets. The state_* maps cannot be sensitive, since users' outputs would break.
+type concealer struct {
+	catalog *catalog.Catalog
+	known   deck.Redactor
+}
+
+var passwordInURL = regexp.MustCompile(`(://[^/:@\s]*:)[^/\s]+@`)
+
+// document conceals the value under a key. The parameters describe its members, if any do.
+func (c *concealer) document(key string, value any, params catalog.Params) any {
+	switch value := value.(type) {
+	case nil, bool:
+		return value
+	case map[string]any:
+		members := make(map[string]any, len(value))
+		for name, member := range value {
+			if param := params.Find(name); param == nil {
+				members[name] = c.document(name, member, nil)
+			} else if param.Secret || param.Masked {
+				members[name] = redacted(member)
+			} else {
+				members[name] = c.document("", member, param.Members)
+			}
+		}
+		return members
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = c.document(key, item, params)
+		}
+		return items
+	case string:
+		if opened := catalog.Open(value); opened != any(value) {
+			if hidden := catalog.FormatJSON(c.document(key, opened, params)); hidden != catalog.FormatJSON(opened) {
+				return hidden
+			}
+			return value
+		}
+		if !c.catalog.IsSecretKey(key) {
+			return passwordInURL.ReplaceAllString(c.known.Redact(value), "${1}"+deck.Redacted+"@")
+		}
+	}
+	if c.catalog.IsSecretKey(key) {
+		return redacted(value)
+	}
+	return value
+}
+
+func redacted(value any) any {
+	if catalog.Text(value) == "" || catalog.IsMask(value) {
+		return value
+	}
+	return deck.Redacted
+}
