@@ -84,7 +84,7 @@ func (c *cloud) estate() map[string]sandbox.Instance {
 // leaves flattens parameters, down to lists.
 func leaves(prefix string, params map[string]any, into map[string]string) map[string]string {
 	for code, value := range params {
-		if members, nested := value.(map[string]any); nested {
+		if members, nested := catalog.Open(value).(map[string]any); nested {
 			leaves(prefix+code+".", members, into)
 		} else {
 			into[prefix+code] = fmt.Sprint(value)
@@ -95,6 +95,11 @@ func leaves(prefix string, params map[string]any, into map[string]string) map[st
 
 func changedLeaves(before, after sandbox.Params) string {
 	was, now := leaves("", before, map[string]string{}), leaves("", after, map[string]string{})
+	// Only modify has this request, so the platform records its default from then on.
+	if now["mtlsConfiguration.refreshCert"] == "false" {
+		delete(was, "mtlsConfiguration.refreshCert")
+		delete(now, "mtlsConfiguration.refreshCert")
+	}
 	all := maps.Clone(was)
 	maps.Copy(all, now)
 	maps.DeleteFunc(all, func(path, _ string) bool { return was[path] == now[path] })
