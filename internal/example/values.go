@@ -84,11 +84,11 @@ func (v values) document(param *catalog.Param) hclwrite.Tokens {
 	return hclwrite.TokensForObject(members)
 }
 
-// text is the first candidate that the catalog accepts: a sample may not fit a spec that is newer than it.
+// text is the first candidate that a create accepts: a sample may not fit a spec that is newer than it.
 func (v values) text(param *catalog.Param) string {
 	candidates := slices.Concat([]string{v.given[param.Path], loadSamples().Codes[param.Code], param.Default}, madeUp(param))
 	for _, text := range candidates {
-		if text != "" && param.Check(text) == nil {
+		if text != "" && cmp.Or(param.AtCreate, param).Check(text) == nil {
 			return text
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	embedded "terraform.local/nubes/catalog"
+	"terraform.local/nubes/internal/catalog"
 	"terraform.local/nubes/internal/deck"
 	"terraform.local/nubes/internal/sandbox"
 	"terraform.local/nubes/internal/spec"
@@ -129,6 +130,12 @@ func TestSyncFromTheSandboxReproducesTheCatalog(t *testing.T) {
 			check(t, err)
 			same(t, contents(t, os.DirFS(dir)), builtinFiles(t))
 			same(t, skipped(report.Notes), []int{23, 27, 32, 97, 100, 110, 112, 113, 114, 117})
+
+			overlaid, err := catalog.Load(dir)
+			check(t, err)
+			for _, service := range overlaid.Services {
+				same(t, service.Additions, nil)
+			}
 		})
 	}
 }
