@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agext/levenshtein"
 	"github.com/zclconf/go-cty/cty"
@@ -121,7 +122,7 @@ func overlaps(a, b cty.Path) bool { return a.HasPrefix(b) || b.HasPrefix(a) }
 
 // suggest returns the end of a message about a name that is not among the known ones.
 func suggest(name string, known []string) string {
-	best, least := "", len(name)/3+1
+	best, least := "", utf8.RuneCountInString(name)/3+1
 	for _, candidate := range known {
 		if distance := levenshtein.Distance(name, candidate, nil); distance < least {
 			best, least = candidate, distance
