@@ -142,6 +142,14 @@ func (a *argument) config() cty.Value {
 	return a.Collect(elements)
 }
 
+// content is the value as it is written: the document, if it is one.
+func (a *argument) content() cty.Value {
+	if a.document != nil {
+		return *a.document
+	}
+	return a.value
+}
+
 // written reports whether the argument is in the configuration. A block with no elements never is.
 func (a *argument) written() bool {
 	return !a.omitted && (!a.Block || len(a.elements) > 0) && (a.parent == nil || a.parent.written())

@@ -84,16 +84,6 @@ func (e *estate) wantAll(t testing.TB, o outcome) {
 	}
 }
 
-func (o outcome) ignored() map[string][]string {
-	ignored := map[string][]string{}
-	for _, entry := range o.Imported {
-		if len(entry.Ignored) > 0 {
-			ignored[entry.Address] = arguments(entry.Ignored)
-		}
-	}
-	return ignored
-}
-
 // scanInEachCLI has each CLI scan the estate and plan the result, which must be the same bytes, and returns that.
 func (e *estate) scanInEachCLI(t *testing.T) outcome {
 	var outcomes []outcome

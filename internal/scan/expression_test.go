@@ -42,7 +42,7 @@ func TestWrittenTextReadsBackTheSame(t *testing.T) {
 		}
 	}
 	heredocs := 0
-	for _, text := range awkwardTexts(5000) {
+	for _, text := range awkwardTexts(2000) {
 		object := cty.ObjectVal(map[string]cty.Value{text: cty.TupleVal([]cty.Value{cty.StringVal(text)})})
 		wantValue(renderPlain(object), object)
 

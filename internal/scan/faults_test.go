@@ -175,7 +175,7 @@ func TestImportIDIsFoundAndProven(t *testing.T) {
 			"toy_vault": {{"id": "v-1", "name": "sealed", "recovery_days": 30, "import_id": "not to be guessed"}},
 		})
 		want := map[string]string{
-			"toy_network.main": "net-00001", "toy_route.main": "net-00001|0.0.0.0/0", "toy_queue.a": "a", "toy_queue.b": "b",
+			"toy_network.main": "net-00001", "toy_route.main_0_0_0_0_0": "net-00001|0.0.0.0/0", "toy_queue.a": "a", "toy_queue.b": "b",
 		}
 		var o outcome
 		if cli.HasQueries() {

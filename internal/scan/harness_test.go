@@ -194,6 +194,16 @@ func (o outcome) ids() map[string]string {
 	return ids
 }
 
+func (o outcome) ignored() map[string][]string {
+	ignored := map[string][]string{}
+	for _, entry := range o.Imported {
+		if len(entry.Ignored) > 0 {
+			ignored[entry.Address] = arguments(entry.Ignored)
+		}
+	}
+	return ignored
+}
+
 func arguments(notes []scan.ArgumentNote) []string {
 	var names []string
 	for _, note := range notes {

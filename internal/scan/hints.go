@@ -20,13 +20,16 @@ var hintFiles embed.FS
 type hints struct {
 	// Source is the address that the provider's bare name stands for.
 	Source string `yaml:"source"`
+	// NotInstalled tells what to do when the CLI cannot get the provider from there.
+	NotInstalled string `yaml:"not_installed"`
 	// Names are templates for what people call an object, tried before the usual attributes.
 	Names []string `yaml:"names"`
 	// Omit names arguments, of any type, that are better left to the provider.
 	Omit []string `yaml:"omit"`
 	// KeepZeros says that an omitted argument may not mean false or 0 at creation, though no plan shows it.
 	KeepZeros bool `yaml:"keep_zeros"`
-	// References say, for an argument that holds a name, how the type of the named object ends.
+	// References say, for an argument that holds a name, which type the named object has. A type such as _user
+	// is the sibling with that ending.
 	References map[string]string `yaml:"references"`
 	// Rewrites turn an import ID that the provider refuses into one for the same object.
 	Rewrites []rewrite            `yaml:"rewrites"`

@@ -19,6 +19,8 @@ import (
 // source is a provider as required_providers names it.
 type source struct {
 	name, address, constraint string
+	// advice follows a failure to install it.
+	advice string
 }
 
 // parseSource leaves a short address short, so that each CLI looks in its own default registry.
@@ -36,7 +38,7 @@ func parseSource(provider, constraint string) (source, error) {
 		if err != nil {
 			return source{}, err
 		}
-		if s.address = hints.Source; s.address == "" {
+		if s.address, s.advice = hints.Source, hints.NotInstalled; s.address == "" {
 			s.address = "hashicorp/" + s.name
 		}
 	}
@@ -76,7 +78,7 @@ func install(ctx context.Context, cli string, from source, dir string) (*install
 	}
 
 	if _, err := run("init", "-backend=false", "-input=false", "-no-color"); err != nil {
-		return nil, fmt.Errorf("install the provider %s: %w", from.address, err)
+		return nil, fmt.Errorf("install the provider %s: %w%s", from.address, err, strings.TrimRight("\n"+from.advice, "\n"))
 	}
 	banner, err := run("version")
 	if err != nil {

@@ -92,11 +92,17 @@ func (l labeller) ownName(o *object) string {
 
 // detail is what tells a nameless object from its siblings, unless a parent's name says it already.
 func (l labeller) detail(o *object) string {
-	detail := o.expandFirst(l.hints.Types[o.kind.Name].Details)
-	if slices.ContainsFunc(o.draft.arguments, func(a *argument) bool { return a.links[detail].target != nil }) {
-		return ""
+	parts := o.idParts()
+	if hinted := o.expandFirst(l.hints.Types[o.kind.Name].Details); hinted != "" {
+		parts = []idPart{{value: hinted}}
 	}
-	return snakeCase(lastPart(detail))
+	var names []string
+	for _, part := range parts {
+		if !slices.ContainsFunc(o.draft.arguments, func(a *argument) bool { return a.links[part.value].target != nil }) {
+			names = append(names, lastPart(part.value))
+		}
+	}
+	return snakeCase(strings.Join(names, " "))
 }
 
 // lastPart drops what all names such as arn:aws:iam::123456789012:policy/read have in common.
@@ -111,6 +117,13 @@ func lastPart(name string) string {
 func (l labeller) parents(o *object) []string {
 	target := func(a *argument) *object { return a.links[text(a.value)].target }
 	arguments := filter(o.draft.arguments, func(a *argument) bool { return target(a) != nil && a.document == nil })
+	// Those that the import ID is made of say the most.
+	parts := o.idParts()
+	if inID := filter(arguments, func(a *argument) bool {
+		return slices.ContainsFunc(parts, func(part idPart) bool { return part.argument == a.Name })
+	}); len(inID) > 0 {
+		arguments = inID
+	}
 	slices.SortStableFunc(arguments, func(a, b *argument) int {
 		return cmp.Or(first(a.Required, b.Required), kinship(o.kind.Name, target(b).kind.Name)-kinship(o.kind.Name, target(a).kind.Name))
 	})

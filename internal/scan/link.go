@@ -61,6 +61,10 @@ func (l linker) addExports(o *object) {
 	for _, template := range l.hints.nameTemplates(o.kind) {
 		attributes = append(attributes, strings.Trim(template, "{}"))
 	}
+	if parts := o.idParts(); len(parts) > 0 {
+		// A child's ID ends in its name.
+		attributes = append(attributes, parts[len(parts)-1].argument)
+	}
 	var chosen []string
 	for _, a := range o.draft.arguments {
 		if a.written() {
@@ -78,11 +82,7 @@ func (l linker) addExports(o *object) {
 }
 
 func (l linker) linkArgument(o *object, a *argument) {
-	value := a.value
-	if a.document != nil {
-		value = *a.document
-	}
-	for _, content := range stringsIn(value) {
+	for _, content := range stringsIn(a.content()) {
 		found, ok := l.resolve(o, a, content)
 		if !ok || found.target.reaches(o, map[*object]bool{}) {
 			continue
@@ -102,7 +102,7 @@ func (l linker) resolve(o *object, a *argument, content string) (reference, bool
 		exports := l.exports[content[:end]]
 		candidates := filter(exports, func(e export) bool { return e.unique })
 		if len(candidates) == 0 && end == len(content) && a.document == nil && !a.Type.IsMapType() {
-			candidates = filter(exports, func(e export) bool { return e.object != o && l.names(o, a, e.object) })
+			candidates = filter(exports, func(e export) bool { return e.object != o && l.names(o, a, e.object) && !o.hasOtherParent(e.object) })
 		}
 		if len(candidates) == 0 {
 			continue
@@ -124,7 +124,8 @@ func (l linker) resolve(o *object, a *argument, content string) (reference, bool
 // names reports whether an argument's name says that it holds the name of such an object as the target.
 func (l linker) names(o *object, a *argument, target *object) bool {
 	if ending, ok := l.hints.References[a.Name]; ok {
-		return strings.HasSuffix(target.kind.Name, ending)
+		family, ends := strings.CutSuffix(target.kind.Name, ending)
+		return ends && strings.HasPrefix(o.kind.Name, family) && o.kind != target.kind
 	}
 	stem := strings.TrimSuffix(a.Name, "s")
 	if (stem == "name" || stem == "id") && a.parent != nil {
@@ -139,6 +140,14 @@ func (l linker) names(o *object, a *argument, target *object) bool {
 	}
 	return strings.Contains(stem, "_") && strings.HasSuffix(target.kind.Name, "_"+stem) ||
 		strings.HasSuffix("_"+stem, "_"+strings.Join(words(target.kind.Name), "_"))
+}
+
+// hasOtherParent reports whether two objects belong to different ones, within which a name means different things.
+func (o *object) hasOtherParent(other *object) bool {
+	return slices.ContainsFunc(o.draft.arguments, func(a *argument) bool {
+		theirs := other.kind.Field(a.Name)
+		return noun(a.Name) == "id" && a.Required && theirs != nil && theirs.Required && text(a.value) != other.values[a.Name]
+	})
 }
 
 // affinity ranks namesakes: the one meant is of a related type and has the same parent.

@@ -59,6 +59,10 @@ func (s *scanner) list(ctx context.Context, chosen selection) []*object {
 	}
 
 	names := slices.Concat(chosen.listed, slices.Collect(maps.Keys(chosen.ids)))
+	// A provider may say what concerns the whole account in its first list only, so that is the same on every run.
+	if len(chosen.listed) > 0 {
+		finders[chosen.listed[0]]()
+	}
 	each(-1, names, func(name string) { finders[name]() })
 	var objects []*object
 	for _, name := range names {

@@ -239,3 +239,32 @@ func permutations(items []string) [][]string {
 	}
 	return all
 }
+
+// idPart is a value of an argument that the import ID is made of.
+type idPart struct {
+	argument, value string
+	offset          int
+}
+
+// idParts returns them in the order of the ID.
+func (o *object) idParts() []idPart {
+	if o.secretID {
+		return nil
+	}
+	isSeparator := func(r rune) bool { return strings.ContainsRune(separators, r) }
+	bounded := func(text string) string { return " " + strings.Join(strings.FieldsFunc(text, isSeparator), " ") + " " }
+	var parts []idPart
+	for _, a := range o.draft.arguments {
+		if !a.written() || a.hidden() || a.Nested != nil || a.Type.IsMapType() {
+			continue
+		}
+		for _, value := range stringsIn(a.content()) {
+			offset := strings.Index(bounded(o.importID), bounded(value))
+			if offset >= 0 && !slices.ContainsFunc(parts, func(part idPart) bool { return part.value == value }) {
+				parts = append(parts, idPart{argument: a.Name, value: value, offset: offset})
+			}
+		}
+	}
+	slices.SortStableFunc(parts, func(a, b idPart) int { return a.offset - b.offset })
+	return parts
+}

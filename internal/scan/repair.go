@@ -12,7 +12,7 @@ import (
 )
 
 // placeholders stand in for a value that the cloud does not reveal. They differ so that one may suit the provider's rules.
-var placeholders = []string{"Placeholder-not-real-0", "PlaceholderNotReal0", "placeholder"}
+var placeholders = []string{"Placeholder-not-real-0", "PlaceholderNotReal0", "placeholder", `{"placeholder":"not real"}`}
 
 // repair removes optional arguments that the provider rejects, one a round. No argument is tried twice, so there are
 // at most as many rounds as optional arguments.

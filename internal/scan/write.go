@@ -33,7 +33,7 @@ func (s *scanner) write(objects []*object) error {
 	inputs := variables{}
 	blocks := map[string][]string{providersFile: s.renderProvider(inputs), importsFile: nil}
 	for _, o := range objects {
-		prefix := strings.Join(words(o.kind.Name), "_") + "_" + o.label
+		prefix := joinNames([]string{strings.Join(words(o.kind.Name), "_"), o.label})
 		own := inputs.extract(o.draft.arguments, prefix, o.address())
 		var id *variable
 		if o.secretID {
