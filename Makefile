@@ -24,6 +24,9 @@ help: ## List the targets
 build: ## Build bin/nubes and bin/terraform-provider-nubes
 	go build -o bin/ ./cmd/...
 
+demo: build ## Take examples/demo through its whole life on the sandbox
+	@clis=$$(scripts/tool.sh clis); examples/demo/run.sh "$${clis%%:*}"
+
 test: build ## Run the tests, through tofu and terraform
 	$(go_test) $(TESTFLAGS) $(PACKAGES)
 

@@ -7,8 +7,8 @@
 //		w.Destroy()
 //	})
 //
-// The package starts no cloud: the test brings an endpoint on loopback. Its helpers fail the test instead of returning
-// errors, so they must be called from the test's own goroutine. It reads three variables:
+// The endpoint is on loopback: that of Sandbox, or one that the test brings. Helpers fail the test instead of
+// returning errors, so they must be called from the test's own goroutine. It reads three variables:
 //
 //	NUBES_TEST_CLIS  paths of the CLIs, separated as in PATH; by default tofu and terraform on PATH
 //	NUBES_TEST_BIN   the folder that holds both of our programs; by default they are built
