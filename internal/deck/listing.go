@@ -112,3 +112,17 @@ func (c *Client) readPages(ctx context.Context, query url.Values, all map[string
 	return false, &Error{Method: "GET", Path: "/instances", final: true, advice: "check that the endpoint is the Deck API",
 		Err: fmt.Errorf("the listing does not end: its pages repeat, or pass the limit of %d pages", MaxPages)}
 }
+
+// FirstPage shows how the server itself answers a filter: nothing is filtered again. The total is -1 if it states none.
+func (c *Client) FirstPage(ctx context.Context, filter Filter) (size, total int, err error) {
+	query := filter.query()
+	query.Set("page", "1")
+	var first page
+	if err := c.get(ctx, "/instances", query, &first); err != nil {
+		return 0, 0, err
+	}
+	if !first.Total.isSet() {
+		return len(first.Results), -1, nil
+	}
+	return len(first.Results), first.Total.number(), nil
+}
