@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"terraform.local/nubes/internal/catalog"
@@ -160,56 +161,25 @@ func (e *Engine) delete(ctx context.Context, removal Removal, instance *deck.Ins
 	if service.Retention == 0 || !errors.Is(err, errRefused) && !errors.Is(err, errFailed) {
 		return err
 	}
-	until := e.suspendedAt(ctx, instance).Add(service.Retention)
-	if until.Before(time.Now()) {
+	days := int(service.Retention.Hours() / 24)
+	since, known := e.suspendedAt(ctx, instance)
+	until := since.Add(service.Retention)
+	// Without a date, only the platform's words tell the wait from any other cause.
+	if until.Before(time.Now()) || !known && !strings.Contains(err.Error(), fmt.Sprintf(" %d ", days)) {
 		return err
 	}
 	warn(ctx, "Instance is suspended, not deleted", "Despite delete_on_destroy, the platform deletes %s only %d days after it was suspended: "+
-		"from %s. Until then it keeps its data and its name. Delete it then in the web console, or adopt it and destroy again.\n\n%v",
-		what, int(service.Retention.Hours()/24), until.UTC().Format("2006-01-02 15:04 MST"), err)
+		"from %s at the latest. Until then it keeps its data and its name. Delete it then in the web console, or adopt it and destroy again.",
+		what, days, until.UTC().Format("2006-01-02 15:04 MST"))
 	return nil
 }
 
-// suspendedAt is when an instance was suspended or, if that cannot be read, now.
-func (e *Engine) suspendedAt(ctx context.Context, instance *deck.Instance) time.Time {
+// suspendedAt is when an instance was suspended or, if its latest operation was another, now.
+func (e *Engine) suspendedAt(ctx context.Context, instance *deck.Instance) (_ time.Time, known bool) {
 	if instance.LastOperationUID != "" {
 		if last, err := e.client.Operation(ctx, instance.LastOperationUID); err == nil && last.Name == catalog.Suspend && !last.FinishedAt.IsZero() {
-			return last.FinishedAt
+			return last.FinishedAt, true
 		}
 	}
-	return time.Now()
+	return time.Now(), false
 }
-
-// Unset undoes a setting. An instance that is gone needs nothing undone.
-func (e *Engine) Unset(ctx context.Context, setting *catalog.Setting, uid string) error {
-	done, err := e.takeTurn(ctx, uid)
-	if err != nil {
-		return err
-	}
-	defer done()
-	if _, held := e.held.Load(settingKey(setting, uid)); held {
-		return nil
-	}
-	target := Target{setting.Service, uid}
-	instance, err := e.idle(ctx, target, waitLimit(ctx, setting.Service))
-	if instance == nil || instance.Params[setting.Param.Code] == nil {
-		return err
-	}
-	if instance.Phase == deck.PhaseSuspended {
-		warn(ctx, "Object stays in the cloud", "The instance %s is suspended, so its %s stays as it is.", instance.Describe(), setting.Attribute)
-		return nil
-	}
-	_, err = e.update(ctx, target, instance, Change{Set: catalog.Values{setting.Param.Path: setting.Off}})
-	return err
-}
-
-// Set gives a setting its value, and leaves the instance's other parameters as they are.
-func (e *Engine) Set(ctx context.Context, setting *catalog.Setting, uid, value string) error {
-	_, err := e.Update(ctx, Target{setting.Service, uid}, Change{Set: catalog.Values{setting.Param.Path: value}})
-	if err == nil {
-		e.held.Store(settingKey(setting, uid), true)
-	}
-	return err
-}
-
-func settingKey(setting *catalog.Setting, uid string) string { return uid + "/" + setting.Name }

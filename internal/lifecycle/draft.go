@@ -102,10 +102,10 @@ func (j *job) newDraft(ctx context.Context) (*draft, error) {
 		return nil, err
 	}
 	uid, err := j.client.Draft(ctx, j.target.UID, j.operation.Name)
-	if err == nil || deck.Uncertain(err) {
-		return &draft{uid: uid}, err
+	if err == nil {
+		return &draft{uid: uid}, nil
 	}
-	if ctx.Err() != nil {
+	if deck.Uncertain(err) || ctx.Err() != nil {
 		return nil, err
 	}
 	j.record.Entry = before

@@ -256,7 +256,7 @@ func (j *job) observe(ctx context.Context, patient bool) (shown effect, err erro
 	}
 	lag := j.limit(ctx)
 	if !patient {
-		lag = briefLag
+		lag = min(lag, briefLag)
 	}
 	j.instance, err = j.settle(ctx, j.target, lag, func(instance *deck.Instance) bool {
 		return look(instance) != missing && instance.AtRest != deck.PhaseOther
