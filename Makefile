@@ -8,14 +8,18 @@ SHELL := bash
 TESTFLAGS ?=
 PACKAGES ?= ./...
 BENCH ?= .
+ALLOW_BREAKING ?= false
 
 export CHECKPOINT_DISABLE := 1
+export NO_MKDOCS_2_WARNING := 1
 export AWS_EC2_METADATA_DISABLED := true
 
 # $(call find,VARIABLE,TOOL) exports the tool's path, unless the variable is set.
 find = $(1)=$${$(1):-$$(scripts/tool.sh $(2))}; export $(1);
 run = tool=$$(scripts/tool.sh $(1)); "$$tool"
 go_test = $(call find,NUBES_TEST_CLIS,clis) NUBES_TEST_BIN="$(CURDIR)/bin" go test -count=1 -timeout=30m
+docs_tool = $(call find,TERRAFORM,terraform) $(call find,TFPLUGINDOCS,tfplugindocs) \
+	go run ./tools/docs -terraform "$$TERRAFORM" -tfplugindocs "$$TFPLUGINDOCS"
 peers_packages = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' '^//go:build.*peers' .)))
 
 help: ## List the targets
@@ -39,7 +43,7 @@ bench: build ## Run the benchmarks that match BENCH (needs micromamba)
 
 lint: ## Run golangci-lint, go vet and actionlint
 	$(call run,golangci-lint) run --allow-parallel-runners ./...
-	go vet -tags=peers ./...
+	go vet -tags=peers,examples ./...
 	$(call run,actionlint) .github/workflows/*.yml
 
 publish: ## Release the current tag: sign it with GPG_FINGERPRINT, upload it to PUBLISH_TO
@@ -49,8 +53,18 @@ publish: ## Release the current tag: sign it with GPG_FINGERPRINT, upload it to 
 	gpg --armor --export "$$GPG_FINGERPRINT" >dist/signing-key.asc
 	go run ./tools/publish -dist dist -key dist/signing-key.asc -site site -to "$$PUBLISH_TO"
 
+docs: build ## Write the reference pages in docs/
+	@$(docs_tool)
+
+docs-check: build site ## Fail if a reference page is stale, or if its example does not apply on the sandbox (needs micromamba)
+	@$(docs_tool) -check
+	$(call find,TERRAFORM,terraform) NUBES_TEST_CLIS=$$TERRAFORM; $(go_test) -tags=examples $(TESTFLAGS) ./tools/docs
+
+schema: ## Record the schema that later changes must not break
+	go run ./tools/schema -allow-breaking=$(ALLOW_BREAKING)
+
 site: ## Build the documentation site into site/
-	$(call run,mkdocs) build --strict --quiet
+	$(call run,mkdocs) build --strict
 
 clean: ## Remove what the build made, but not the tools
 	rm -rf bin dist site

@@ -31,6 +31,7 @@ plugins:
 
 markdown_extensions:
   - admonition
+  - pymdownx.escapeall
   - pymdownx.highlight
   - pymdownx.superfences
   - tables

@@ -48,14 +48,10 @@ func (v values) attribute(param *catalog.Param) hclwrite.Tokens {
 
 // plain is a value as it stands inside jsonencode.
 func (v values) plain(param *catalog.Param) hclwrite.Tokens {
-	if param.IsReference() || param.IsUUID() {
-		name, label, _ := strings.Cut(v.given[param.Path], ".")
-		service := cmp.Or(v.catalog.Service(name), v.catalog.ServiceByID(param.RefServiceID))
-		if service == nil {
-			return hclwrite.TokensForValue(cty.StringVal(someUUID))
-		}
-		label = cmp.Or(label, Label)
+	if service, label := v.referent(v.catalog, param); service != nil {
 		return v.idOf(service, label, instanceName(service, label))
+	} else if param.IsReference() || param.IsUUID() {
+		return hclwrite.TokensForValue(cty.StringVal(someUUID))
 	}
 	if _, given := v.given[param.Path]; !given && len(param.Members) > 0 {
 		return v.document(param)
