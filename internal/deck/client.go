@@ -8,12 +8,14 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"os"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // Limits on what one client asks and accepts.
@@ -22,6 +24,7 @@ const (
 	MaxResponseBytes      = 32 << 20
 	MaxPages              = 1000
 	requestTimeout        = 2 * time.Minute
+	connectTimeout        = 15 * time.Second
 	maxRedirects          = 5
 )
 
@@ -43,6 +46,11 @@ func New(config Config) (*Client, error) {
 	base, err := parseEndpoint(config.Endpoint, config.Insecure)
 	if err != nil {
 		return nil, err
+	}
+	for setting, header := range map[string]string{"user_agent": config.UserAgent, "referer": config.Referer} {
+		if strings.ContainsFunc(header, unicode.IsControl) {
+			return nil, &SettingError{setting, fmt.Errorf("%s (NUBES_%s) must be one line of text", setting, strings.ToUpper(setting))}
+		}
 	}
 	secrets := &Redactor{}
 	token, err := newTokenSource(config.Token, config.TokenFile, secrets)
@@ -72,14 +80,16 @@ func (c *Client) TokenExpiry() (time.Time, bool) { return expiry(c.token.current
 func parseEndpoint(endpoint string, insecure bool) (*url.URL, error) {
 	base, err := url.Parse(strings.TrimRight(strings.TrimSpace(endpoint), "/"))
 	switch {
-	case err != nil, base.Host == "", base.Scheme != "https" && base.Scheme != "http":
+	case err != nil, base.Hostname() == "", base.Scheme != "https" && base.Scheme != "http":
 		return nil, &SettingError{"api_endpoint", errors.New("the endpoint is not an http or https URL; it should look like " + DefaultEndpoint)}
-	case base.User != nil, base.RawQuery != "", base.Fragment != "":
+	case base.User != nil, base.RawQuery != "", base.ForceQuery, base.Fragment != "":
 		return nil, &SettingError{"api_endpoint", errors.New("the endpoint must hold no user, query or fragment; it should look like " + DefaultEndpoint)}
 	case base.Scheme == "http" && !insecure && !isLoopback(base.Hostname()):
 		return nil, &SettingError{"api_endpoint", fmt.Errorf(
 			"plain HTTP would show the token to the network on the way to %s; use https, or set insecure (NUBES_INSECURE=true) to accept that", base.Host)}
 	}
+	// Only "localhost" in lower case is kept away from a proxy.
+	base.Host = strings.ToLower(base.Host)
 	return base, nil
 }
 
@@ -105,18 +115,19 @@ func newTransport(config Config) (*http.Transport, error) {
 	protocols.SetHTTP1(true)
 	return &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
+		DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
 		TLSClientConfig:     security,
 		Protocols:           &protocols,
 		MaxIdleConnsPerHost: MaxConcurrentRequests,
 		IdleConnTimeout:     30 * time.Second,
-		TLSHandshakeTimeout: 15 * time.Second,
+		TLSHandshakeTimeout: connectTimeout,
 	}, nil
 }
 
 // stayOnOrigin follows a redirect only for a read, and only where the token is meant to go.
 func stayOnOrigin(next *http.Request, via []*http.Request) error {
 	first := via[0]
-	if first.Method != http.MethodGet || len(via) > maxRedirects || next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host {
+	if first.Method != http.MethodGet || len(via) > maxRedirects || next.URL.Scheme != first.URL.Scheme || !strings.EqualFold(next.URL.Host, first.URL.Host) {
 		return http.ErrUseLastResponse
 	}
 	return nil

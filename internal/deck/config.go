@@ -5,6 +5,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"os"
+	"strings"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
@@ -51,7 +52,7 @@ func ConfigFromEnv() Config {
 
 func (c Config) withDefaults() Config {
 	c.Endpoint = cmp.Or(c.Endpoint, DefaultEndpoint)
-	c.UserAgent = cmp.Or(c.UserAgent, DefaultUserAgent)
+	c.UserAgent, c.Referer = cmp.Or(strings.TrimSpace(c.UserAgent), DefaultUserAgent), strings.TrimSpace(c.Referer)
 	if c.Backoff == nil {
 		c.Backoff = jitteredBackoff
 	}

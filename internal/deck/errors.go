@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"html"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -21,7 +22,7 @@ type Error struct {
 	Err    error
 	// Message is the platform's own explanation, unescaped and free of known secrets.
 	Message string
-	// Existing is the UUID that the answer's Location names, if any.
+	// Existing is the UUID that a refusal's Location names, if any.
 	Existing string
 
 	advice     string
@@ -89,8 +90,10 @@ func NameTaken(err error) bool {
 func (c *Client) answerError(method, path string, response *http.Response, body []byte) *Error {
 	failure := &Error{
 		Method: method, Path: path, Status: response.StatusCode,
-		Existing:   lastUUID(response.Header.Get("Location")),
 		retryAfter: retryAfter(response.Header.Get("Retry-After")),
+	}
+	if Refused(failure) {
+		failure.Existing = lastUUID(response.Header.Get("Location"))
 	}
 	// The server and the gateway have a few shapes between them; keys match in any case.
 	var shapes struct {
@@ -142,6 +145,6 @@ func retryAfter(header string) time.Duration {
 	if at, err := http.ParseTime(header); err == nil {
 		return time.Until(at)
 	}
-	seconds, _ := time.ParseDuration(header + "s") // absent or malformed means no advice
-	return seconds
+	seconds, _ := strconv.ParseInt(header, 10, 32) // absent or malformed means no advice
+	return time.Duration(seconds) * time.Second
 }

@@ -56,7 +56,9 @@ type page struct {
 	Total   text
 }
 
-func (p *page) whole() bool { return p.Results != nil }
+func (p *page) whole() bool {
+	return p.Results != nil && !slices.ContainsFunc(p.Results, func(row wireInstance) bool { return row.InstanceUID == "" })
+}
 
 // Instances lists every instance that the filter admits, by name and then UUID.
 func (c *Client) Instances(ctx context.Context, filter Filter) ([]*Instance, error) {
@@ -81,7 +83,7 @@ func (c *Client) Instances(ctx context.Context, filter Filter) ([]*Instance, err
 	return admitted, nil
 }
 
-// readPages adds one pass to all. It reports whether the listing held still, so that nothing can have slipped between pages.
+// readPages adds one pass to all. It reports whether the listing held still, as far as totals and repeated rows show.
 func (c *Client) readPages(ctx context.Context, query url.Values, all map[string]*Instance) (steady bool, err error) {
 	seen := map[string]bool{}
 	var firstTotal text

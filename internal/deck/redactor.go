@@ -1,7 +1,6 @@
 package deck
 
 import (
-	"cmp"
 	"encoding/json"
 	"html"
 	"net/url"
@@ -18,38 +17,73 @@ const shortestSecret = 4
 
 // Redactor hides known secrets in texts. Its zero value is ready, and it is safe for concurrent use.
 type Redactor struct {
-	mu sync.RWMutex
-	// forms is ordered longest first, so that a secret holding another is hidden whole.
-	forms []string
+	mu    sync.RWMutex
+	forms map[string]bool
 }
 
 // Add makes secrets known, also in the escaped forms in which a server may echo them.
 func (r *Redactor) Add(secrets ...string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.forms == nil {
+		// The marker counts as a secret, so that a second pass keeps it whole even if a secret is part of it.
+		r.forms = map[string]bool{Redacted: true}
+	}
 	for _, secret := range secrets {
 		if secret = strings.TrimSpace(secret); len(secret) < shortestSecret {
 			continue
 		}
-		for _, form := range []string{secret, inJSON(secret, true), inJSON(secret, false), url.QueryEscape(secret), html.UnescapeString(secret)} {
-			if at, found := slices.BinarySearchFunc(r.forms, form, longestFirst); !found && len(form) >= shortestSecret {
-				r.forms = slices.Insert(r.forms, at, form)
+		quoted := inJSON(secret, false)
+		for _, form := range []string{
+			secret, quoted, inJSON(secret, true), inJSON(quoted, false), strings.ReplaceAll(quoted, "/", `\/`),
+			url.QueryEscape(secret), url.PathEscape(secret), inHTML.Replace(secret), html.UnescapeString(secret),
+		} {
+			if len(form) >= shortestSecret {
+				r.forms[form] = true
 			}
 		}
 	}
 }
 
-// Redact returns the text without any known secret.
+// Redact returns the text without any known secret. Secrets that overlap are hidden as one.
 func (r *Redactor) Redact(text string) string {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	for _, form := range r.forms {
-		text = strings.ReplaceAll(text, form, Redacted)
+	var hidden strings.Builder
+	done := 0
+	for _, found := range r.find(text) {
+		if found.start >= done {
+			hidden.WriteString(text[done:found.start])
+			hidden.WriteString(Redacted)
+		}
+		done = max(done, found.end)
 	}
-	return text
+	return hidden.String() + text[done:]
 }
 
-func longestFirst(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
+type span struct{ start, end int }
+
+// find returns every place of a secret, in order.
+func (r *Redactor) find(text string) (spans []span) {
+	if len(text) < shortestSecret {
+		return nil
+	}
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	for form := range r.forms {
+		for start := 0; ; start++ {
+			offset := strings.Index(text[start:], form)
+			if offset < 0 {
+				break
+			}
+			start += offset
+			spans = append(spans, span{start, start + len(form)})
+		}
+	}
+	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+	return spans
+}
+
+// inHTML escapes as the platform does.
+var inHTML = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", "&#39;")
 
 func inJSON(text string, escapeHTML bool) string {
 	var quoted strings.Builder

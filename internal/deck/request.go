@@ -78,6 +78,10 @@ func (c *Client) do(ctx context.Context, method, path string, query url.Values, 
 
 func (c *Client) send(ctx context.Context, method, path string, query url.Values, body []byte) (answer, *Error) {
 	lost := func(err error, final bool) (answer, *Error) {
+		// The transport quotes what it cannot parse, and a server may have echoed a secret there.
+		if text := c.Secrets.Redact(err.Error()); text != err.Error() {
+			err = errors.New(text)
+		}
 		return answer{}, &Error{Method: method, Path: path, Err: err, final: final}
 	}
 	select {

@@ -54,6 +54,10 @@ func (s *tokenSource) reload() error {
 		return nil
 	}
 	content, err := os.ReadFile(s.file)
+	// The error would repeat the name, and every JWT starts so.
+	if err != nil && strings.Contains(s.file, "eyJ") {
+		return errors.New("cannot read the token file, whose name looks like a token; the token itself belongs in NUBES_API_TOKEN (api_token)")
+	}
 	if err != nil {
 		return fmt.Errorf("cannot read the token file: %w", err)
 	}

@@ -38,6 +38,9 @@ func unwrapSecret(body []byte, field string) string {
 		_ = secret.UnmarshalJSON(body) // never fails
 		return string(secret)
 	}
+	if listsUsers(body) {
+		return string(body)
+	}
 	for _, key := range []string{"value", "secret", "password", "token", field} {
 		if inner, ok := envelope[key]; ok {
 			var secret text
@@ -57,4 +60,18 @@ func unwrapSecret(body []byte, field string) string {
 		}
 	}
 	return string(body)
+}
+
+// listsUsers tells several users' passwords from an envelope, although a user may be called data or token.
+func listsUsers(body []byte) bool {
+	var users map[string]struct{ Password text }
+	if json.Unmarshal(body, &users) != nil {
+		return false
+	}
+	for _, user := range users {
+		if user.Password == "" {
+			return false
+		}
+	}
+	return len(users) > 1
 }

@@ -135,13 +135,14 @@ func (t *traffic) note(_ context.Context, _, _ string, status int, took time.Dur
 func (t *traffic) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	text := fmt.Sprintf("%d, median %d ms", len(t.times), slices.Sorted(slices.Values(t.times))[len(t.times)/2].Milliseconds())
+	median := slices.Sorted(slices.Values(t.times))[len(t.times)/2]
+	parts := []string{fmt.Sprintf("%d, median %d ms", len(t.times), median.Milliseconds())}
 	for _, status := range slices.Sorted(maps.Keys(t.statuses)) {
 		if status == 0 {
-			text += fmt.Sprintf("; %d unanswered", t.statuses[status])
+			parts = append(parts, fmt.Sprintf("%d unanswered", t.statuses[status]))
 		} else if status != http.StatusOK {
-			text += fmt.Sprintf("; %d answered %d", t.statuses[status], status)
+			parts = append(parts, fmt.Sprintf("%d answered %d", t.statuses[status], status))
 		}
 	}
-	return text
+	return strings.Join(parts, "; ")
 }
