@@ -85,6 +85,15 @@ func (e *Engine) Begun(service *catalog.Service, name string) bool {
 	return entry != nil
 }
 
+// Leftover returns the UUID of the instance that an unfinished create has made under a name, or "".
+func (e *Engine) Leftover(service *catalog.Service, name string) (string, error) {
+	entry, err := e.journal.Load(createKey(service.Name, name))
+	if entry == nil || !entry.AdoptedAt.IsZero() {
+		return "", err
+	}
+	return entry.InstanceUID, nil
+}
+
 func (c *creation) namesakes(ctx context.Context) ([]*deck.Instance, error) {
 	return c.list(ctx, deck.Filter{ServiceID: c.Service.ID, Name: c.Name, Exhaustive: c.exhaustive, WithAuxiliary: c.exhaustive})
 }

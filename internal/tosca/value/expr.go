@@ -29,6 +29,8 @@ const (
 	Lookup Function = "lookup"
 	// Convert takes a value and the name of a size unit, or DNSLabel.
 	Convert Function = "convert"
+	// ScalarText takes a scalar to its text, and leaves a collection as it is.
+	ScalarText Function = "text"
 	// Unknown stands for a value that a check or a preview cannot have. It is never stored.
 	Unknown Function = "unknown"
 )
@@ -157,6 +159,16 @@ var functions = map[Function]func(args []any) (any, error){
 	Index:   func(args []any) (any, error) { return index(args[0], Text(args[1])), nil },
 	Lookup:  lookup,
 	Convert: convert,
+
+	ScalarText: scalarText,
+}
+
+func scalarText(args []any) (any, error) {
+	switch args[0].(type) {
+	case []any, map[string]any:
+		return args[0], nil
+	}
+	return Text(args[0]), nil
 }
 
 func makeMap(pairs []any) map[string]any {

@@ -1,0 +1,4 @@
+#!/usr/bin/env bash
+set -eu
+
+tar -cf "$archive" -C "$folder" .

@@ -1,0 +1,287 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"terraform.local/nubes/internal/tosca/compile"
+	"terraform.local/nubes/internal/tosca/deploy"
+	"terraform.local/nubes/internal/tosca/library"
+	"terraform.local/nubes/internal/tosca/nubes"
+	"terraform.local/nubes/internal/tosca/source"
+)
+
+func init() { register(newToscaCommand) }
+
+// toscaFlags are the flags of all the tosca commands. Each command takes them all, so that one set of flags can be
+// repeated from validate to undeploy.
+type toscaFlags struct {
+	templates, importPath, tags, use, inputs, inputFiles []string
+	state                                                string
+	parallel                                             int
+	yes, json                                            bool
+}
+
+func newToscaCommand() *cobra.Command {
+	f := &toscaFlags{}
+	cmd := &cobra.Command{
+		Use:   "tosca",
+		Short: "Deploy a TOSCA template, substituting its abstract nodes",
+		Long: "Deploy a template in TOSCA Simple Profile 1.0 to 1.3, or a CSAR. A node with \"directives: [substitute]\" is\n" +
+			"implemented by another template, which tags choose, so one topology deploys to any cloud.",
+		Example: "  nubes tosca plan server.yaml --tag nubes\n  nubes tosca deploy server.yaml --tag aws",
+	}
+	flags := cmd.PersistentFlags()
+	flags.StringArrayVar(&f.templates, "templates", nil, "add the substitution templates in this `folder` to the built-in ones; repeatable")
+	flags.StringArrayVar(&f.importPath, "import-path", nil, "look for imports in this `folder` too; repeatable")
+	flags.StringArrayVar(&f.tags, "tag", nil, "ask for substitutes with this `[NODE=]TAG`; repeatable")
+	flags.StringArrayVar(&f.use, "use", nil, "substitute a node with a certain template: `NODE=FILE`; repeatable")
+	flags.StringArrayVar(&f.inputs, "input", nil, "give an input, or one of a node's substitute: `[NODE.]NAME=VALUE`; repeatable")
+	flags.StringArrayVar(&f.inputFiles, "inputs", nil, "read inputs from this YAML or JSON `file`; repeatable")
+	flags.StringVar(&f.state, "state", ".nubes-tosca", "keep the deployment in this `folder`")
+	flags.IntVar(&f.parallel, "parallel", 8, "work on at most this `number` of nodes at once")
+	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask before changing anything")
+	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
+	cmd.AddCommand(f.validateCommand(), f.planCommand(), f.graphCommand(), f.deployCommand(), f.statusCommand(),
+		f.outputsCommand(), f.runCommand(), f.undeployCommand(), newToscaProfileCommand(), newToscaTemplatesCommand())
+	return cmd
+}
+
+func (f *toscaFlags) options() (compile.Options, error) {
+	options := compile.Options{
+		Provided: nubes.Provided, Templates: []source.Path{library.Templates},
+		Tags: map[string][]string{}, Use: map[string]source.Path{},
+	}
+	var err error
+	if options.ImportPath, err = toscaFolders("--import-path", f.importPath); err != nil {
+		return options, err
+	}
+	own, err := toscaFolders("--templates", f.templates)
+	if err != nil {
+		return options, err
+	}
+	options.Templates = append(own, options.Templates...)
+	for _, flag := range f.tags {
+		node, text, forNode := strings.Cut(flag, "=")
+		if !forNode {
+			node, text = "", flag
+		}
+		if len(compile.SplitTags(text)) == 0 {
+			return options, usagef("--tag takes TAG or NODE=TAG, not %q", flag)
+		}
+		options.Tags[node] = append(options.Tags[node], compile.SplitTags(text)...)
+	}
+	for _, flag := range f.use {
+		node, file, _ := strings.Cut(flag, "=")
+		if node == "" || file == "" {
+			return options, usagef("--use takes NODE=FILE, not %q", flag)
+		}
+		options.Use[node] = source.Disk(file)
+	}
+	options.Inputs, err = f.givenInputs()
+	return options, err
+}
+
+func toscaFolders(flag string, names []string) ([]source.Path, error) {
+	var paths []source.Path
+	for _, name := range names {
+		if !source.Disk(name).IsDir() {
+			return nil, fmt.Errorf("%s: there is no folder %s", flag, name)
+		}
+		paths = append(paths, source.Disk(name))
+	}
+	return paths, nil
+}
+
+func (f *toscaFlags) givenInputs() (map[string]compile.Input, error) {
+	inputs := map[string]compile.Input{}
+	for _, name := range f.inputFiles {
+		data, err := source.Disk(name).Read()
+		if err != nil {
+			return nil, fmt.Errorf("--inputs: %w", err)
+		}
+		var problems source.Problems
+		root := source.Parse(data, name, &problems)
+		if !root.IsNull() && !root.Is(source.Map) {
+			problems.Errorf(root.Pos, "a file of inputs must map names to values, but holds %s", root.Kind)
+		}
+		if problems.Errors() > 0 {
+			return nil, fmt.Errorf("%s: %s", problems.FirstError().Pos, problems.FirstError().Message)
+		}
+		for _, e := range root.Entries {
+			inputs[e.Name] = compile.Input{Node: e.Value}
+		}
+	}
+	for _, flag := range f.inputs {
+		name, text, complete := strings.Cut(flag, "=")
+		if !complete || name == "" {
+			return nil, usagef("--input takes NAME=VALUE or NODE.NAME=VALUE")
+		}
+		inputs[name] = compile.Input{Text: text}
+	}
+	return inputs, nil
+}
+
+// compile returns the model of a file, and prints the problems.
+func (f *toscaFlags) compile(cmd *cobra.Command, file string, state *deploy.State) (*compile.Result, error) {
+	options, err := f.options()
+	if err != nil {
+		return nil, err
+	}
+	pkg, err := source.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	if terminal := toscaTerminalOf(cmd); terminal != nil {
+		options.Asker = terminal
+	}
+	options.Earlier = state.Substitutes()
+	result, problems := compile.Compile(pkg, options)
+	printToscaProblems(cmd.ErrOrStderr(), problems)
+	return result, toscaVerdict(file, problems)
+}
+
+func printToscaProblems(out io.Writer, problems *source.Problems) {
+	for _, problem := range problems.Sorted() {
+		fmt.Fprintln(out, problem)
+	}
+}
+
+func toscaVerdict(file string, problems *source.Problems) error {
+	switch count := problems.Errors(); count {
+	case 0:
+		return nil
+	case 1:
+		return fmt.Errorf("%s has 1 error", file)
+	default:
+		return fmt.Errorf("%s has %d errors", file, count)
+	}
+}
+
+func printToscaJSON(cmd *cobra.Command, v any) error {
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(v)
+}
+
+func (f *toscaFlags) validateCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "validate FILE",
+		Short: "Check a template and report all its errors",
+		Long: "Check a template or CSAR and report all its errors, each with file, line and column. Inputs and artifacts may\n" +
+			"be missing. With --tag or --use, abstract nodes are substituted and their substitutes checked too.",
+		Example: "  nubes tosca validate server.yaml",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			options, err := f.options()
+			if err != nil {
+				return err
+			}
+			problems := &source.Problems{}
+			if pkg, err := source.Open(args[0]); err != nil {
+				problems.Errorf(source.Pos{File: args[0]}, "%v", err)
+			} else {
+				problems = compile.Validate(pkg, options)
+			}
+			if f.json {
+				err = printToscaJSON(cmd, struct {
+					Valid    bool             `json:"valid"`
+					Problems []source.Problem `json:"problems"`
+				}{problems.Errors() == 0, problems.Sorted()})
+			} else if printToscaProblems(cmd.ErrOrStderr(), problems); problems.Errors() == 0 {
+				_, err = fmt.Fprintln(cmd.OutOrStdout(), args[0], "is valid.")
+			}
+			if err != nil {
+				return err
+			}
+			return toscaVerdict(args[0], problems)
+		},
+	}
+}
+
+func (f *toscaFlags) planCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "plan FILE",
+		Short:   "Show the substitutes, values and operations of a deployment, and run nothing",
+		Example: "  nubes tosca plan server.yaml --tag openstack --tag server=floating-ip",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			state, err := deploy.Read(f.state)
+			if err != nil {
+				return err
+			}
+			result, err := f.compile(cmd, args[0], state)
+			if err != nil {
+				return err
+			}
+			if f.json {
+				return printToscaJSON(cmd, state.Plan(result.Model))
+			}
+			return printToscaPlan(cmd.OutOrStdout(), state.Plan(result.Model), true)
+		},
+	}
+}
+
+func (f *toscaFlags) graphCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "graph FILE",
+		Short:   "Draw the topology, with its substitutes, as a Mermaid flowchart",
+		Example: "  nubes tosca graph server.yaml --tag aws > server.mmd",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			state, err := deploy.Read(f.state)
+			if err != nil {
+				return err
+			}
+			result, err := f.compile(cmd, args[0], state)
+			if err != nil {
+				return err
+			}
+			if f.json {
+				return printToscaJSON(cmd, map[string]string{"mermaid": result.Model.Mermaid()})
+			}
+			_, err = io.WriteString(cmd.OutOrStdout(), result.Model.Mermaid())
+			return err
+		},
+	}
+}
+
+func newToscaProfileCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "profile",
+		Short: "Print the node types of Nubes Cloud's services as standard TOSCA",
+		Long: "Print the node types of Nubes Cloud's services as standard TOSCA. A template gets the same types, with no file,\n" +
+			"by importing " + nubes.ProfileName + ".",
+		Example: "  nubes tosca profile > " + nubes.ProfileName,
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			text, err := nubes.Provided(nubes.ProfileName)
+			if err == nil {
+				_, err = cmd.OutOrStdout().Write(text)
+			}
+			return err
+		},
+	}
+}
+
+func newToscaTemplatesCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "templates DIR",
+		Short:   "Copy the built-in substitution templates into a new folder, to read or adapt",
+		Example: "  nubes tosca templates my-templates",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := os.CopyFS(args[0], library.Files()); err != nil {
+				return fmt.Errorf("%w; name a folder that does not exist yet", err)
+			}
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "Copied the built-in templates to %s. Give those you keep tags of your own, or they tie with the originals.\n", args[0])
+			return err
+		},
+	}
+}

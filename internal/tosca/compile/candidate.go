@@ -1,0 +1,145 @@
+package compile
+
+import (
+	"slices"
+	"strings"
+
+	"terraform.local/nubes/internal/tosca/source"
+	"terraform.local/nubes/internal/tosca/template"
+)
+
+const tagsFile = "tags.yaml"
+
+// candidate is a template that can substitute nodes. It is loaded only once its tags fit, or to say why it lost.
+type candidate struct {
+	path source.Path
+	tags []string
+	// passesTags marks a template with no tags that has abstract nodes: it leaves the choice of a cloud to those.
+	passesTags bool
+	file       *template.File
+	problems   *source.Problems
+}
+
+func (c *compiler) load(k *candidate) {
+	if k.file == nil {
+		k.file = c.loader.Load(k.path)
+		k.problems = k.file.Problems()
+	}
+}
+
+// index lists the candidates: the templates that the entry imports or its CSAR lists, and those in the folders.
+func (c *compiler) index() []*candidate {
+	if c.candidates != nil {
+		return c.candidates
+	}
+	c.candidates = []*candidate{}
+	seen := map[source.Path]bool{c.entry.Path.Canonical(): true}
+	add := func(path source.Path, tags []string) {
+		if key := path.Canonical(); !seen[key] {
+			seen[key] = true
+			if k := c.inspect(path, tags); k != nil {
+				c.candidates = append(c.candidates, k)
+			}
+		}
+	}
+	for _, dir := range c.Templates {
+		files, err := dir.Files()
+		if err != nil {
+			c.problems.Errorf(source.Pos{}, "--templates: %v", err)
+		}
+		tags := map[source.Path][]string{}
+		for _, file := range files {
+			if file.Base() == tagsFile {
+				c.readTags(file, tags)
+			}
+		}
+		for _, file := range files {
+			if file.IsYAML() && file.Base() != tagsFile {
+				add(file, tags[file])
+			}
+		}
+	}
+	for _, path := range c.pkg.Others {
+		add(path, nil)
+	}
+	for _, file := range c.entry.Imported() {
+		if file.Topology != nil {
+			add(file.Path, nil)
+		}
+	}
+	return c.candidates
+}
+
+func (c *compiler) parse(path source.Path, problems *source.Problems) *source.Node {
+	data, err := path.Read()
+	if err != nil {
+		problems.Errorf(source.Pos{File: path.String()}, "%v", err)
+		return nil
+	}
+	return source.Parse(data, path.String(), problems)
+}
+
+func (c *compiler) readTags(path source.Path, tags map[source.Path][]string) {
+	root := c.parse(path, c.problems)
+	if root.IsNull() {
+		return
+	}
+	if !root.Is(source.Map) {
+		c.problems.Errorf(root.Pos, "%s must map file names to lists of tags", tagsFile)
+	}
+	for _, e := range root.Entries {
+		file := path.Dir().Join(e.Name)
+		if !file.IsFile() {
+			c.problems.Warnf(e.Pos, "there is no template %s to tag", file)
+		}
+		tags[file] = append(tags[file], tagsOf(e.Value)...)
+	}
+}
+
+func tagsOf(n *source.Node) []string {
+	if n.IsNull() {
+		return nil
+	}
+	tags := SplitTags(n.Text)
+	for _, item := range n.Items {
+		tags = append(tags, SplitTags(item.Text)...)
+	}
+	return tags
+}
+
+// SplitTags reads a comma-separated list of tags. Letter case makes no difference between tags.
+func SplitTags(text string) []string {
+	var tags []string
+	for tag := range strings.SplitSeq(text, ",") {
+		if tag = strings.ToLower(strings.TrimSpace(tag)); tag != "" {
+			tags = append(tags, tag)
+		}
+	}
+	return tags
+}
+
+// inspect returns the candidate that a file is, or nil: a folder also holds types and playbooks.
+func (c *compiler) inspect(path source.Path, tags []string) *candidate {
+	if data, err := path.Read(); err == nil && !strings.Contains(string(source.Text(data)), "substitution_mappings") {
+		return nil
+	}
+	var problems source.Problems
+	root := c.parse(path, &problems)
+	if root == nil {
+		first := problems.FirstError()
+		c.problems.Warnf(first.Pos, "this template is no candidate: %s", first.Message)
+		return nil
+	}
+	topology := root.Get("topology_template")
+	if topology.Get("substitution_mappings") == nil {
+		return nil
+	}
+	tags = append(tagsOf(root.Get("metadata").Get("tags")), tags...)
+	k := &candidate{path: path, tags: slices.Compact(slices.Sorted(slices.Values(tags)))}
+	if nodes := topology.Get("node_templates"); len(tags) == 0 && nodes != nil {
+		k.passesTags = slices.ContainsFunc(nodes.Entries, func(e source.Entry) bool {
+			return slices.ContainsFunc(tagsOf(e.Value.Get("directives")), func(d string) bool { return strings.HasPrefix(d, "substitut") })
+		})
+	}
+	return k
+}

@@ -1,0 +1,255 @@
+package compile
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"terraform.local/nubes/internal/tosca/model"
+	"terraform.local/nubes/internal/tosca/source"
+	"terraform.local/nubes/internal/tosca/template"
+	"terraform.local/nubes/internal/tosca/value"
+)
+
+// entity is whatever has properties and attributes: a node, capability, relationship, group or policy.
+type entity struct {
+	place
+	label                  string
+	pos                    source.Pos
+	kind                   *template.Type
+	properties, attributes map[string]*template.Parameter
+	assigned               template.Assignments
+
+	// A capability has a definition. A mapping links it to an outer one, an inner one, or, if open, to an unknown one.
+	definition   *template.Capability
+	outer, inner *entity
+	open         bool
+	sources      int
+
+	propertyValues, initialValues memo
+	// read holds the names that functions read of an abstract node.
+	read []string
+	// written holds the attributes that an operation stores, declared or not.
+	written    map[string]bool
+	operations map[string]*operation
+}
+
+func newEntity(label string, at source.Pos, t *template.Type, assigned template.Assignments) *entity {
+	return &entity{label: label, pos: at, kind: t, properties: t.Properties, attributes: t.Attributes, assigned: assigned}
+}
+
+func (e *entity) String() string {
+	if e.definition != nil {
+		return fmt.Sprintf("capability %q of %s", e.definition.Name, e.node.label)
+	}
+	return e.label
+}
+
+func (e *entity) isNode() bool { return e.node != nil && e.node.entity == e }
+
+// key returns the name of a value among those of the entity's node.
+func (e *entity) key(name string) string {
+	if e.definition != nil {
+		return e.definition.Name + "." + name
+	}
+	return name
+}
+
+// position returns where a property is assigned, or else where the entity is.
+func (e *entity) position(name string) source.Pos {
+	if a, assigned := e.assigned.Properties[name]; assigned {
+		return a.Pos
+	}
+	return e.pos
+}
+
+// property returns the value of a property, which is unset if the entity has none of that name.
+func (e *entity) property(name string) value.Expr {
+	def, a := e.properties[name], e.assigned.Properties[name]
+	if def == nil {
+		return value.Expr{}
+	}
+	if !e.open && e.outer == nil && a.Value.Known() && def.Default().Known() && (e.scope.Mapping == nil || !e.isNode()) {
+		if a.Value.Unset() {
+			return def.Default()
+		}
+		return a.Value
+	}
+	return e.scope.once(&e.propertyValues, name, e.position(name), func() value.Expr {
+		v, at := e.find(name, false)
+		if v.Unset() {
+			v, at = e.find(name, true)
+		}
+		return def.Conform(v, at, e.scope.problems)
+	})
+}
+
+// find returns what is assigned to a property, or else its default. What comes from outside a substitute wins.
+func (e *entity) find(name string, fallback bool) (value.Expr, source.Pos) {
+	s := e.scope
+	if e.outer != nil {
+		if v, at := e.outer.find(name, fallback); !v.Unset() {
+			return v, at
+		}
+	}
+	open := e.open
+	if e.isNode() && s.Mapping != nil {
+		from, mapped := s.Mapping.Properties[template.Member{Node: e.node.template.Name, Name: name}]
+		if open = mapped && s.isOpen(); mapped && s.parent != nil && !s.parent.property(from).Unset() {
+			return s.parent.property(from), s.parent.position(from)
+		}
+	}
+	switch def := e.properties[name]; {
+	case !fallback:
+		return e.evaluate(e.assigned.Properties[name].Value), e.position(name)
+	case open:
+		e.evaluate(def.Default())
+		return unknown, e.pos
+	case def != nil:
+		return e.evaluate(def.Default()), e.pos
+	}
+	return value.Expr{}, e.pos
+}
+
+// attribute returns the definition of an attribute, which may be that of the property it reflects, or nil.
+func (e *entity) attribute(name string) *template.Parameter {
+	return cmp.Or(e.attributes[name], e.properties[name])
+}
+
+// initial returns the value that an attribute has until an operation stores one.
+func (e *entity) initial(name string) value.Expr {
+	def := e.attribute(name)
+	if def == nil {
+		return value.Expr{}
+	}
+	if _, assigned := e.assigned.Attributes[name]; !assigned && def.Default().Known() && (e.node == nil || !e.node.template.Substitute) {
+		if v := e.property(name); !v.Unset() {
+			return v
+		}
+		return def.Default()
+	}
+	return e.scope.once(&e.initialValues, name, e.pos, func() value.Expr {
+		if v, mapped := e.fromSubstitute(name); mapped {
+			return v
+		}
+		if a, assigned := e.assigned.Attributes[name]; assigned {
+			return e.evaluate(a.Value)
+		}
+		if v := e.property(name); !v.Unset() {
+			return v
+		}
+		return e.evaluate(def.Default())
+	})
+}
+
+func (e *entity) fromSubstitute(name string) (value.Expr, bool) {
+	if e.node == nil || e.link != nil || e.node.substitute() == nil {
+		return value.Expr{}, false
+	}
+	inner := place{scope: e.node.substitute()}
+	if e.isNode() {
+		v, mapped := inner.scope.Mapping.Attributes[name]
+		return inner.evaluate(v), mapped
+	}
+	if e.inner != nil && e.inner.attribute(name) != nil {
+		return reference(e.inner, name), true
+	}
+	fixed := inner.scope.Mapping.Fixed[e.definition.Name]
+	a, mapped := fixed.Attributes[name]
+	if !mapped {
+		a, mapped = fixed.Properties[name]
+	}
+	return inner.evaluate(a.Value), mapped
+}
+
+// attributeOf is a call that takes an *entity, the name of an attribute, and keys within it. It lasts until nodes
+// are multiplied into their instances.
+const attributeOf value.Function = "attribute_of"
+
+func reference(e *entity, name string, path ...value.Expr) value.Expr {
+	return value.Expr{Function: attributeOf, Args: append([]value.Expr{value.Const(e), value.Const(name)}, path...)}
+}
+
+func (e *entity) check() {
+	abstract := e.node != nil && e.link == nil && (e.node.template.Select || e.node.template.Substitute && e.definition != nil)
+	var missing []string
+	for name, def := range e.properties {
+		v := e.property(name)
+		if v.Unset() && def.Required && !abstract {
+			missing = append(missing, name)
+		}
+		if v.Value != nil {
+			e.scope.secrets.Collect(v.Value, value.IsSecretName(name))
+		}
+	}
+	slices.Sort(missing)
+	for _, name := range missing {
+		e.scope.problems.Errorf(e.pos, "%s lacks the required property %q", e, name)
+	}
+	for _, defs := range []map[string]*template.Parameter{e.attributes, e.properties} {
+		for name := range defs {
+			e.initial(name)
+		}
+	}
+}
+
+// node is a node template within a scope.
+type node struct {
+	*entity
+	id           string
+	template     *template.Node
+	capabilities []*entity
+
+	related      map[string][]*relationship
+	namedTargets map[*template.Need]*relationship
+	// substituted and selected record that the choice was made, or failed.
+	substituted, selected bool
+	inside                *scope
+	chosen                *model.Substitute
+	selection             *node
+}
+
+func (s *scope) newNode(t *template.Node) *node {
+	n := &node{id: t.Name, template: t}
+	if s.parent != nil {
+		n.id = s.parent.id + "/" + t.Name
+	}
+	n.entity = newEntity(`node "`+t.Name+`"`, t.Pos, t.Type, t.Assignments)
+	n.place = place{scope: s, self: n.entity, node: n}
+	for _, def := range t.Type.Capabilities {
+		n.capabilities = append(n.capabilities, &entity{
+			place: n.place, pos: t.Pos, kind: def.Type, properties: def.Properties, attributes: def.Attributes,
+			assigned: t.Capabilities[def.Name], definition: def,
+		})
+	}
+	return n
+}
+
+func (n *node) capability(name string) *entity {
+	for _, c := range n.capabilities {
+		if c.definition.Name == name {
+			return c
+		}
+	}
+	return nil
+}
+
+func (n *node) check() {
+	n.entity.check()
+	for _, c := range n.capabilities {
+		c.check()
+	}
+	if n.template.Select {
+		n.actual()
+		return
+	}
+	n.count()
+	if inside := n.substitute(); inside != nil {
+		n.mapWorkflows(inside)
+	} else {
+		n.checkOperations(n.template.Interfaces)
+	}
+	for _, r := range n.relationships() {
+		r.check()
+	}
+}

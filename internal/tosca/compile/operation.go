@@ -1,0 +1,252 @@
+package compile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"terraform.local/nubes/internal/tosca/artifact"
+	"terraform.local/nubes/internal/tosca/model"
+	"terraform.local/nubes/internal/tosca/source"
+	"terraform.local/nubes/internal/tosca/template"
+	"terraform.local/nubes/internal/tosca/value"
+)
+
+// operation is a model.Operation whose inputs and outputs still refer to entities, not to their instances.
+type operation struct {
+	model.Operation
+	stores []store
+}
+
+// store sends an output to an attribute.
+type store struct {
+	output string
+	entity *entity
+	path   []string
+}
+
+func (e *entity) interfaces() map[string]*template.Interface {
+	switch {
+	case e.isNode():
+		return e.node.template.Interfaces
+	case e.link != nil:
+		return e.link.form.Interfaces
+	}
+	return nil
+}
+
+func (e *entity) operation(name string) *operation {
+	if e.operations == nil {
+		e.operations = map[string]*operation{}
+	}
+	if e.operations[name] == nil {
+		e.operations[name] = &operation{}
+	}
+	return e.operations[name]
+}
+
+func (op *operation) store(output string, e *entity, path ...string) {
+	if e.written == nil {
+		e.written = map[string]bool{}
+	}
+	e.written[path[0]] = true
+	op.stores = append(op.stores, store{output, e, path})
+}
+
+// keepOutput stores an output in an attribute of its own, whose name it returns.
+func (e *entity) keepOutput(operation, output string) string {
+	name := operation + ":" + output
+	if !e.written[name] {
+		e.operation(operation).store(output, e, name)
+	}
+	return name
+}
+
+// storesUndeclared reports whether an operation makes an attribute that the type does not declare.
+func (e *entity) storesUndeclared(name string) bool {
+	stores := func(interfaces map[string]*template.Interface, subject string) bool {
+		for _, i := range interfaces {
+			for _, op := range i.Operations {
+				for _, mapping := range op.Outputs {
+					if mapping.Path[0] == subject && mapping.Path[1] == name {
+						return true
+					}
+				}
+			}
+		}
+		return false
+	}
+	if e.written[name] || stores(e.interfaces(), "SELF") {
+		return true
+	}
+	return e.isNode() && (slices.ContainsFunc(e.node.template.Needs, func(need *template.Need) bool { return stores(need.Link.Interfaces, "SOURCE") }) ||
+		slices.ContainsFunc(e.kind.Requirements, func(def *template.Requirement) bool { return stores(def.Interfaces, "SOURCE") }))
+}
+
+func (e *entity) checkOperations(interfaces map[string]*template.Interface) {
+	for interfaceName, i := range interfaces {
+		for name, def := range i.Operations {
+			if def.Implementation == nil && len(def.Inputs)+len(def.Outputs)+len(i.Inputs) == 0 {
+				continue
+			}
+			op := e.operation(interfaceName + "." + name)
+			op.Inputs = map[string]value.Expr{}
+			for _, inputs := range []map[string]*template.Parameter{i.Inputs, def.Inputs} {
+				for name, input := range inputs {
+					op.Inputs[name] = e.input(input)
+				}
+			}
+			if def.Implementation != nil {
+				e.implement(op, def.Implementation)
+			}
+			for _, output := range template.Names(def.Outputs) {
+				e.mapOutput(op, output, def.Outputs[output])
+			}
+		}
+	}
+}
+
+// input evaluates an input of an operation. One that is declared a string may be fed anything.
+func (e *entity) input(def *template.Parameter) value.Expr {
+	v := e.evaluate(def.Default())
+	if def.Kind == value.String {
+		v, _ = value.Call(value.ScalarText, v)
+	}
+	if _, isText := v.Value.(string); isText || def.Kind != value.String {
+		v = def.Conform(v, def.Pos, e.scope.problems)
+	}
+	e.scope.secrets.Collect(v.Value, value.IsSecretName(def.Name))
+	return v
+}
+
+func (e *entity) mapOutput(op *operation, output string, mapping template.OutputMapping) {
+	problems, path := e.scope.problems, mapping.Path[1:]
+	subjects, err := e.subjects(mapping.Path[0])
+	if err != nil {
+		if !errors.Is(err, errOpen) {
+			problems.Errorf(mapping.Pos, "output %q: %v", output, err)
+		}
+		return
+	}
+	var first *entity
+	for holder := range subjects {
+		if holder.isNode() && len(path) > 1 && holder.node.capability(path[0]) != nil {
+			holder, path = holder.node.capability(path[0]), path[1:]
+		}
+		if holder.attribute(path[0]) != nil {
+			op.store(output, holder, path...)
+			return
+		}
+		if first == nil {
+			first = holder
+		}
+	}
+	if first != nil {
+		problems.Warnf(mapping.Pos, "output %q is stored in attribute %q, which %s does not declare", output, path[0], first.kind.Name)
+		op.store(output, first, path...)
+	}
+}
+
+func (e *entity) implement(op *operation, implementation *template.Implementation) {
+	s := e.scope
+	resolve := func(a *template.Artifact) *template.Artifact {
+		if a.Type == nil {
+			return cmp.Or(e.node.template.Artifacts[a.File], a)
+		}
+		return a
+	}
+	primary := resolve(implementation.Primary)
+	file := primary.Dir.Join(primary.File)
+	op.Runner, op.Timeout = runnerOf(primary, file), implementation.Timeout
+	if implementation.Host == "HOST" {
+		s.problems.Warnf(implementation.Primary.Pos, "operation_host has no effect: every artifact runs on the machine that deploys")
+	}
+	var dependencies []source.Path
+	for _, a := range implementation.Dependencies {
+		dependencies = append(dependencies, resolve(a).Dir.Join(resolve(a).File))
+	}
+	switch op.Runner {
+	case "":
+		s.blockf(primary.Pos, "cannot run %s: an implementation is a Bash script (.sh), an Ansible playbook (.yaml) or the folder of a Terraform module", primary.File)
+		return
+	case model.Nubes:
+		op.Entry = primary.File
+		return
+	case model.Terraform:
+		if !file.IsDir() && path.Ext(primary.File) == ".tf" {
+			file = file.Dir()
+		}
+	}
+	bundle := s.pack(packing{primary, implementation, op.Runner}, file, dependencies)
+	op.Bundle, op.Entry = bundle.Digest, bundle.Entry
+}
+
+// runnerOf goes by the names of the artifact's types, since every tool has its own for the same thing, and then by
+// the name of the file.
+func runnerOf(a *template.Artifact, file source.Path) model.Runner {
+	for t := a.Type; t != nil; t = t.Parent {
+		if t.Name == "nubes.artifacts.Service" {
+			return model.Nubes
+		}
+		for _, runner := range []model.Runner{model.Bash, model.Ansible, model.Terraform} {
+			if strings.Contains(strings.ToLower(t.Name), string(runner)) {
+				return runner
+			}
+		}
+	}
+	switch ext := strings.ToLower(path.Ext(a.File)); {
+	case ext == ".sh" || ext == ".bash":
+		return model.Bash
+	case file.IsYAML():
+		return model.Ansible
+	case ext == ".tf" || file.IsDir():
+		return model.Terraform
+	}
+	return ""
+}
+
+// packing is what a bundle is made from.
+type packing struct {
+	primary        *template.Artifact
+	implementation *template.Implementation
+	runner         model.Runner
+}
+
+// playbookFolders are those in which Ansible looks beside a playbook.
+var playbookFolders = []string{"files", "filter_plugins", "group_vars", "handlers", "library", "roles", "tasks", "templates", "vars"}
+
+// pack returns a bundle, which is empty if its files were reported as missing.
+func (c *compiler) pack(key packing, file source.Path, dependencies []source.Path) *artifact.Bundle {
+	if bundle := c.packed[key]; bundle != nil {
+		return bundle
+	}
+	for _, name := range playbookFolders {
+		if folder := file.Dir().Join(name); key.runner == model.Ansible && folder.IsDir() {
+			if files, _ := folder.Files(); len(files) > 0 {
+				dependencies = append(dependencies, folder)
+			}
+		}
+	}
+	bundle, err := (*artifact.Bundle)(nil), fmt.Errorf("%s is not on this machine, and nothing is fetched from the network", key.primary.File)
+	if !key.primary.Remote {
+		bundle, err = artifact.Pack(file, dependencies)
+	}
+	if err != nil {
+		c.blockf(key.primary.Pos, "artifact: %v", err)
+		bundle = &artifact.Bundle{}
+	}
+	c.packed[key], c.bundles[bundle.Digest] = bundle, bundle
+	return bundle
+}
+
+// mapWorkflows gives an abstract node the operations that its substitute implements by workflows.
+func (n *node) mapWorkflows(inside *scope) {
+	for interfaceName, operations := range inside.Mapping.Workflows {
+		for name, workflow := range operations {
+			n.operation(interfaceName + "." + name).Workflow = workflow
+		}
+	}
+}

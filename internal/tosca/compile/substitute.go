@@ -1,0 +1,187 @@
+package compile
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"terraform.local/nubes/internal/tosca/model"
+	"terraform.local/nubes/internal/tosca/source"
+)
+
+// substitute returns the scope that implements an abstract node, or nil.
+func (n *node) substitute() *scope {
+	s := n.scope
+	if n.substituted || !n.template.Substitute || !s.substituting {
+		return n.inside
+	}
+	n.substituted = true
+	if len(s.nodes) > maxNodes {
+		s.problems.Errorf(source.Pos{File: s.entry.Path.String()}, "substitution makes more than the limit of %d nodes", maxNodes)
+		return nil
+	}
+	asked := slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Tags[""], s.tags, s.Tags[n.id]))))
+	k := n.choose(asked)
+	if k == nil {
+		return nil
+	}
+	s.problems.Add(k.problems.Sorted()...)
+	n.inside, n.chosen = s.newScope(k.file, n), &model.Substitute{Template: k.path.String(), Tags: k.tags}
+	if k.passesTags {
+		n.inside.tags = asked
+	}
+	return n.inside
+}
+
+// checkUse warns of the properties that are assigned to an abstract node in vain.
+func (n *node) checkUse() {
+	if n.inside == nil {
+		return
+	}
+	m := n.inside.Mapping
+	used := slices.Concat(n.read, slices.Collect(maps.Values(m.Inputs)), slices.Collect(maps.Values(m.Properties)))
+	for _, clause := range m.Filter.Clauses {
+		used = append(used, clause.Property)
+	}
+	for name, a := range n.assigned.Properties {
+		if !slices.Contains(used, name) && !n.property(name).Unset() {
+			n.scope.problems.Warnf(a.Pos, "property %q has no effect: %s does not map it", name, n.chosen.Template)
+		}
+	}
+}
+
+func (n *node) choose(asked []string) *candidate {
+	s := n.scope
+	if path, forced := s.Use[n.id]; forced {
+		return n.use(path)
+	}
+	var best []*candidate
+	for _, k := range s.index() {
+		if len(k.lacks(asked)) > 0 || n.rejects(k) != "" {
+			continue
+		}
+		if len(best) == 0 || n.rank(k, asked) < n.rank(best[0], asked) {
+			best = []*candidate{k}
+		} else if n.rank(k, asked) == n.rank(best[0], asked) {
+			best = append(best, k)
+		}
+	}
+	if len(best) == 1 {
+		return best[0]
+	}
+	var options []string
+	for _, k := range best {
+		if k.path.String() == s.Earlier[n.id] {
+			return k
+		}
+		options = append(options, k.String())
+	}
+	if len(best) == 0 {
+		s.problems.Errorf(n.pos, "no template can substitute node %q (%s); add one with --templates DIR, or ask for other tags%s", n.id, n.kind.Name, n.verdicts(asked, best))
+		return nil
+	}
+	if s.Asker != nil {
+		if i, err := s.Asker.Choose(fmt.Sprintf("Which template should substitute node %q (%s)?", n.id, n.kind.Name), options); err == nil {
+			return best[i]
+		}
+		s.Asker = nil
+	}
+	s.problems.Errorf(n.pos, "%d templates tie to substitute node %q (%s); choose with --tag or --use %[2]s=FILE%[4]s", len(best), n.id, n.kind.Name, n.verdicts(asked, best))
+	return nil
+}
+
+// use returns the substitute that the user named, whatever its tags.
+func (n *node) use(path source.Path) *candidate {
+	s, k := n.scope, &candidate{path: path}
+	for _, indexed := range s.index() {
+		// A bare name may be that of a built-in template, or of one in a folder of --templates.
+		if indexed.path.Canonical() == path.Canonical() || !path.IsFile() && slices.Contains([]string{indexed.path.Base(), indexed.path.String()}, path.String()) {
+			k = indexed
+			break
+		}
+	}
+	if s.load(k); k.problems.Errors() > 0 {
+		s.problems.Add(k.problems.Sorted()...)
+		return nil
+	}
+	if why := n.rejects(k); why != "" {
+		s.problems.Errorf(n.pos, "%s cannot substitute node %q: %s", k.path, n.id, why)
+		return nil
+	}
+	return k
+}
+
+func (k *candidate) String() string {
+	if len(k.tags) == 0 {
+		return k.path.String()
+	}
+	return fmt.Sprintf("%s [%s]", k.path, strings.Join(k.tags, ", "))
+}
+
+func (k *candidate) lacks(asked []string) []string {
+	return slices.DeleteFunc(slices.Clone(asked), func(tag string) bool { return k.passesTags || slices.Contains(k.tags, tag) })
+}
+
+// rank is lower for a better fit: fewest extra tags first, and then the node's own type before a derived one.
+func (n *node) rank(k *candidate, asked []string) int {
+	const last = 1 << 20
+	rank := 2 * (len(k.tags) - len(asked))
+	if k.passesTags && len(asked) > 0 {
+		rank = last
+	}
+	if !n.kind.Is(k.file.Topology.Mapping.Type) {
+		rank++
+	}
+	return rank
+}
+
+// rejects returns why a candidate cannot substitute the node, whatever its tags, or "".
+func (n *node) rejects(k *candidate) string {
+	s := n.scope
+	s.load(k)
+	mapped := k.file.Topology != nil && k.file.Topology.Mapping != nil
+	switch {
+	case mapped && !k.file.Topology.Mapping.Type.Is(n.kind):
+		other := k.file.Topology.Mapping.Type
+		if other.Name == n.kind.Name {
+			return fmt.Sprintf("its %s is defined differently, at %s", other.Name, other.Pos)
+		}
+		return "it substitutes " + other.Name
+	case k.problems.Errors() > 0:
+		first := k.problems.FirstError()
+		s.problems.Warnf(first.Pos, "%s is no candidate: %s", k.path.Base(), first.Message)
+		return "it has errors, the first at " + first.Pos.String()
+	case !mapped:
+		return "it has no substitution_mappings"
+	}
+	for around := s; around != nil; around = around.outside() {
+		if around.file == k.file {
+			return "the node is part of this very template, so substitution would go round in a cycle"
+		}
+	}
+	if why := n.fails(&k.file.Topology.Mapping.Filter, n); why != "" {
+		return "the node does not pass its substitution_filter: " + why
+	}
+	return ""
+}
+
+// verdicts lists the candidates for the node's type, each with the reason why it lost.
+func (n *node) verdicts(asked []string, tied []*candidate) string {
+	report, others := "", ""
+	for _, k := range n.scope.index() {
+		why := n.rejects(k)
+		if strings.HasPrefix(why, "it substitutes ") && !n.kind.Is(k.file.Topology.Mapping.Type) {
+			others += fmt.Sprintf("\n  %s: %s", k, why)
+			continue
+		}
+		if lacking := k.lacks(asked); why == "" && len(lacking) > 0 {
+			why = "it lacks the tag " + strings.Join(lacking, ", ")
+		} else if why == "" && !slices.Contains(tied, k) {
+			why = "it fits, but has more extra tags"
+		}
+		report += fmt.Sprintf("\n  %s: %s", k, cmp.Or(why, "it fits"))
+	}
+	return cmp.Or(report, others)
+}

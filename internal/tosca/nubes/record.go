@@ -1,0 +1,77 @@
+package nubes
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/renameio/v2/maybe"
+
+	"terraform.local/nubes/internal/catalog"
+)
+
+const recordVersion = 1
+
+// record is what a node owns in the cloud. Its UID, that of the instance or the parent, is empty until it owns anything.
+type record struct {
+	Version  int    `json:"version"`
+	Endpoint string `json:"endpoint"`
+	UID      string `json:"uid"`
+	Name     string `json:"name"`
+	// Values are those last applied, with references as UUIDs.
+	Values catalog.Values `json:"values"`
+}
+
+func recordPath(dir string) string { return filepath.Join(dir, "nubes.json") }
+
+func readRecord(dir string) (*record, error) {
+	r := &record{}
+	data, err := os.ReadFile(recordPath(dir))
+	if errors.Is(err, fs.ErrNotExist) {
+		return r, nil
+	} else if err == nil {
+		err = json.Unmarshal(data, r)
+	}
+	if err == nil && r.Version > recordVersion {
+		err = errors.New("a later release wrote it; use that one")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", recordPath(dir), err)
+	}
+	return r, nil
+}
+
+func (r record) write(dir string) error {
+	r.Version = recordVersion
+	data, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	return maybe.WriteFile(recordPath(dir), data, 0o600)
+}
+
+// leftovers is a folder with an empty file for each object that undeploy left in the cloud, so that the next deploy
+// takes it back unasked.
+type leftovers string
+
+func (l leftovers) path(object string) string {
+	return filepath.Join(string(l), fmt.Sprintf("%x", sha256.Sum256([]byte(strings.ToLower(object)))))
+}
+
+func (l leftovers) add(object string) error {
+	return errors.Join(os.MkdirAll(string(l), 0o700), os.WriteFile(l.path(object), nil, 0o600))
+}
+
+func (l leftovers) has(object string) bool {
+	_, err := os.Stat(l.path(object))
+	return err == nil
+}
+
+func (l leftovers) drop(object string) {
+	_ = os.Remove(l.path(object)) // most objects were never left
+}
