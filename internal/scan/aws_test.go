@@ -162,7 +162,9 @@ func TestPeersAWSShop(t *testing.T) {
 	t.Run("rules stay inline where they have no resources of their own", func(t *testing.T) {
 		o := e.site(t, tftest.AnyCLI(t)).scanClean(awsFlags("--types", "aws_security_group,aws_route_table")...)
 		wantText(t, o.resource("aws_route_table.shop1_public"), `route { cidr_block = "0.0.0.0/0" gateway_id = "igw-`)
-		wantText(t, o.resource("aws_security_group.shop1_api"), "security_groups = [aws_security_group.shop1_web.id]")
+		// Either may refer to the other, but not both.
+		mutual := oneLine(o.resource("aws_security_group.shop1_api") + o.resource("aws_security_group.shop1_web"))
+		wantEqual(t, []int{1, 1}, []int{strings.Count(mutual, "security_groups = [aws_security_group."), strings.Count(mutual, `security_groups = ["sg-`)})
 		wantText(t, o.resource("aws_security_group.shop1_db"), "security_groups = [aws_security_group.shop1_api.id]")
 	})
 	t.Run("a scan of all types keeps what it can list", func(t *testing.T) {

@@ -18,7 +18,8 @@ import (
 const maxOwnMiB = 300
 
 // BenchmarkScanAWS runs a scan and the CLIs' own generators on ten copies of the shop. "clean" counts the resources
-// that plan as an import with no change. A baseline's time includes the plan that shows what is wrong with its code.
+// that plan as an import with no change, and "rejected" those that a plan has errors for. A baseline's time includes
+// that plan, since only it shows what is wrong with the code.
 func BenchmarkScanAWS(b *testing.B) {
 	e := newEstate(b, "aws_shop.py", "--scale", "10")
 	terraform := tftest.Terraform(b)

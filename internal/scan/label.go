@@ -117,11 +117,11 @@ func lastPart(name string) string {
 func (l labeller) parents(o *object) []string {
 	target := func(a *argument) *object { return a.links[text(a.value)].target }
 	arguments := filter(o.draft.arguments, func(a *argument) bool { return target(a) != nil && a.document == nil })
-	// Those that the import ID is made of say the most.
+	// An import ID of several parts says which of them matter.
 	parts := o.idParts()
 	if inID := filter(arguments, func(a *argument) bool {
 		return slices.ContainsFunc(parts, func(part idPart) bool { return part.argument == a.Name })
-	}); len(inID) > 0 {
+	}); len(inID) > 0 && len(parts) > 1 {
 		arguments = inID
 	}
 	slices.SortStableFunc(arguments, func(a, b *argument) int {
