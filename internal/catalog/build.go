@@ -25,15 +25,6 @@ func (b *builder) specFault(line int, format string, args ...any) {
 	b.faults.inSpecs = append(b.faults.inSpecs, &spec.Error{File: b.raw.File, Line: line, Cause: fmt.Sprintf(format, args...)})
 }
 
-// demand reports a fault at the override's keys unless what they name exists.
-func (b *builder) demand(exists bool, what string, keys ...string) bool {
-	if !exists {
-		cause := fmt.Sprintf("%s has no %s; check the spelling against its spec", b.raw.Name, what)
-		b.faults.inOverrides = append(b.faults.inOverrides, b.own.fault(cause, keys...))
-	}
-	return exists
-}
-
 func (b *builder) service() *Service {
 	service := &Service{
 		Name: b.raw.Name, ID: b.raw.ID, Spec: b.raw,
@@ -52,7 +43,7 @@ func (b *builder) service() *Service {
 	service.Params = union(paramsOf(service.Operation(Create)), paramsOf(service.Operation(Modify)))
 	b.checkNames(slices.Concat(service.Params, service.DeleteParams()), 1)
 	service.Subresources = b.subresources(service)
-	for _, name := range slices.Sorted(maps.Keys(b.own.Settings)) {
+	for _, name := range sortedKeys(b.own.Settings) {
 		traits := b.own.Settings[name]
 		param := service.Params.Find(traits.Code)
 		if b.demand(param != nil && param.AtModify != nil && param.Kind != Object, "modify parameter "+traits.Code, "settings", name, "param") {
@@ -62,10 +53,7 @@ func (b *builder) service() *Service {
 			service.Settings = append(service.Settings, &Setting{name, service, param, traits})
 		}
 	}
-	for name := range b.own.Operations {
-		b.demand(service.Can(name), "operation "+name, "operations", name)
-	}
-	b.checkTraits(b.own.Params, service.Operations, "params")
+	b.checkOverride(service)
 	return service
 }
 
@@ -88,6 +76,9 @@ func (b *builder) operation(raw *spec.Operation) *Operation {
 		// What deletes must be asked for, whatever the form proposes.
 		if raw.Name == Delete && param.Kind == Bool {
 			param.Default, param.Required = "false", false
+		}
+		if raw.Kind != spec.KindInstance && param.Name == b.raw.Name+"_id" {
+			param.Name += takenSuffix
 		}
 		// Subresources and operations as resources take objects as JSON text.
 		if param.Kind == Object && (raw.Kind == spec.KindSubresource || operation.AsResource) {
@@ -121,7 +112,11 @@ func (b *builder) param(raw *spec.Param, parent *Param, traits map[string]ParamT
 	}
 	param.ParamTraits = layered(traits[param.Path], b.common.Params[param.Path], b.common.Params[raw.Code],
 		ParamTraits{Description: "The parameter " + raw.Code + "."})
-	if param.Kind != Object && param.Default == "" && !param.Masked && param.Fits(raw.Default) {
+	if parent != nil && parent.Kind == Object && parent.Sensitive() {
+		param.Secret = true
+	}
+	// A password never has a fixed default.
+	if param.Kind != Object && param.Default == "" && !param.Masked && (!param.Secret || param.Kind != String) && param.Fits(raw.Default) {
 		param.Default = raw.Default
 	}
 	if param.ValueList != JunkList && param.Kind != Bool {
@@ -162,29 +157,6 @@ func (b *builder) checkNames(params Params, line int) {
 	}
 }
 
-func (b *builder) checkTraits(traits map[string]ParamTraits, operations []*Operation, keys ...string) {
-	lookUp := func(path string) *Param {
-		for _, operation := range operations {
-			if param := operation.Params.Find(path); param != nil {
-				return param
-			}
-		}
-		return nil
-	}
-	for path, trait := range traits {
-		at, param := append(slices.Clip(keys), path), lookUp(path)
-		if !b.demand(param != nil, "parameter "+path, at...) {
-			continue
-		}
-		b.demand(trait.Ref == "" || b.serviceIDs[trait.Ref] != 0, "service "+trait.Ref+" to refer to", at...)
-		b.demand(trait.FloorWhen == "" || lookUp(trait.FloorWhen) != nil, "parameter "+trait.FloorWhen, at...)
-		b.demand(trait.ValueList == "" || trait.ValueList == OpenList || trait.ValueList == JunkList, "value_list but open or junk", at...)
-		for _, code := range trait.ItemKey {
-			b.demand(param.Members.Find(code) != nil, "parameter "+path+"."+code, at...)
-		}
-	}
-}
-
 func (b *builder) subresources(service *Service) (subs []*Subresource) {
 	verbs := map[string]map[string]*Operation{}
 	for _, raw := range b.raw.Operations {
@@ -192,7 +164,7 @@ func (b *builder) subresources(service *Service) (subs []*Subresource) {
 			verbs[raw.Subresource] = joinMaps(verbs[raw.Subresource], map[string]*Operation{raw.Action: service.Operation(raw.Name)})
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(verbs)) {
+	for _, name := range sortedKeys(verbs) {
 		own, operations := b.own.Subresources[name], verbs[name]
 		sub := &Subresource{
 			Name: name, Service: service, SubresourceTraits: own.SubresourceTraits,
@@ -207,16 +179,8 @@ func (b *builder) subresources(service *Service) (subs []*Subresource) {
 		sub.Summary = cmp.Or(sub.Summary, fmt.Sprintf("A %s of an instance of %s.", name, service.Name))
 		sub.Params = union(sub.Create.Params, paramsOf(sub.Update))
 		b.identify(sub, own)
-		b.checkTraits(own.Params, slices.Collect(maps.Values(operations)), "subresources", name, "params")
+		b.checkSubresource(sub, own, slices.Collect(maps.Values(operations)))
 		subs = append(subs, sub)
-	}
-	for name, own := range b.own.Subresources {
-		b.demand(slices.ContainsFunc(subs, func(sub *Subresource) bool { return sub.Name == name }), "subresource "+name, "subresources", name)
-		b.demand(own.RowsIn == "" || service.Params.Find(own.RowsIn) != nil, "parameter "+own.RowsIn, "subresources", name, "rows_in")
-		for other, code := range own.NeededBy {
-			needer := find(subs, func(sub *Subresource) bool { return sub.Name == other })
-			b.demand(needer != nil && needer.Params.Find(code) != nil, "subresource "+other+" with "+code, "subresources", name, "needed_by")
-		}
 	}
 	return subs
 }
@@ -229,7 +193,7 @@ func (b *builder) identify(sub *Subresource, own subresourceOverride) {
 		sub.Params = append(sub.Params, &Param{Code: code, Name: attributeName(code, true), Path: code, Output: true,
 			ParamTraits: ParamTraits{Description: "The name that the platform gave it. Null if the platform does not show it."}})
 	}
-	if codes == nil {
+	if len(codes) == 0 {
 		for _, param := range paramsOf(sub.Delete) {
 			if sub.Create.Params.Find(param.Code) != nil {
 				codes = append(codes, param.Code)

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -74,6 +75,8 @@ func (p *Param) check(text string) *Problem {
 	switch {
 	case text == "" && p.Required && p.Kind != String, strings.TrimSpace(text) == "" && p.IsReference() && p.needsUser():
 		return refusal("must not be empty")
+	case text == "" && p.Required && !p.IsReference():
+		return cmp.Or(p.checkBounds(text), p.checkChoices(text))
 	case text == "", p.IsReference():
 		return nil
 	case !p.Fits(text) && p.Kind == JSON:
@@ -169,7 +172,7 @@ func (p *Param) checkItem(item map[string]any) (doubt *Problem) {
 	for _, member := range p.Members {
 		codes = append(codes, member.Code)
 		value := item[member.Code]
-		if value == nil && member.needsUser() && !member.Masked {
+		if value == nil && member.Required && !member.Masked {
 			return refusal("lacks the key %s; keys are spelt as in the API", member.Code)
 		}
 		if value == nil || IsMask(value) || p.RemovedAs[member.Code] != "" && Text(value) == p.RemovedAs[member.Code] {

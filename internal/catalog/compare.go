@@ -44,8 +44,8 @@ func (p *Param) matchesDocument(want, have any) bool {
 
 func (p *Param) matchesItem(want, have any) bool {
 	wanted, isObject := want.(map[string]any)
-	held, _ := have.(map[string]any)
-	if !isObject {
+	held, holdsObject := have.(map[string]any)
+	if !isObject || !holdsObject {
 		return sameDocument(want, have)
 	}
 	for code, value := range wanted {
@@ -68,9 +68,9 @@ func (p *Param) hiddenIn(item map[string]any) bool {
 	return p.Masked && (item[p.Code] == nil || IsMask(item[p.Code]))
 }
 
-// Hides reports whether a text from the cloud lacks secrets that belong in its items.
+// Hides reports whether a text from the cloud lacks secrets that belong in it.
 func (p *Param) Hides(text string) bool {
-	return p.Sensitive() && slices.ContainsFunc(p.Items(text), func(item map[string]any) bool {
+	return p.Sensitive() && slices.ContainsFunc(p.objects(text), func(item map[string]any) bool {
 		return slices.ContainsFunc(p.Members, func(member *Param) bool { return member.hiddenIn(item) })
 	})
 }
@@ -132,6 +132,10 @@ func sameDocument(a, b any) bool {
 			y, _ := new(big.Rat).SetString(string(other))
 			return x.Cmp(y) == 0
 		}
+	}
+	switch b.(type) {
+	case map[string]any, []any:
+		return false
 	}
 	x, y := Text(a), Text(b)
 	return x == y || IsUUID(x) && strings.EqualFold(x, y)

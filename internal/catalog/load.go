@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	embedded "terraform.local/nubes/catalog"
 	"terraform.local/nubes/internal/spec"
@@ -23,14 +25,29 @@ type sources struct {
 	overrides map[string]*override
 }
 
-var builtinSources = sync.OnceValues(func() (sources, error) {
-	specs, err := spec.ReadDir(embedded.Files, "services")
-	if err != nil {
-		return sources{}, err
+var builtinSources = sync.OnceValues(parseBuiltin)
+
+// parseBuiltin reads the files side by side, since YAML takes most of the provider's start.
+func parseBuiltin() (sources, error) {
+	names, _ := fs.Glob(embedded.Files, "services/*.yaml") // the pattern is sound
+	from := sources{specs: make([]*spec.Service, len(names))}
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		from.overrides, err = readOverrides(embedded.Files, "overrides", "catalog/overrides")
+		return err
+	})
+	for i, name := range names {
+		group.Go(func() error {
+			content, err := embedded.Files.ReadFile(name)
+			if err == nil {
+				from.specs[i], err = spec.Parse(name, content)
+			}
+			return err
+		})
 	}
-	overrides, err := readOverrides(embedded.Files, "overrides", "catalog/overrides")
-	return sources{specs, overrides}, err
-})
+	err := group.Wait()
+	return from, err
+}
 
 var builtin = sync.OnceValues(func() (*Catalog, error) {
 	from, err := builtinSources()
@@ -72,7 +89,7 @@ func Load(dir string) (*Catalog, error) {
 		return nil, err
 	}
 	from, _ := builtinSources() // Builtin has reported any fault
-	if from, err = from.overlaid(sources{specs, overrides}); err != nil {
+	if from, err = from.overlaid(sources{specs, overrides}, base); err != nil {
 		return nil, err
 	}
 	loaded, err := from.build()
@@ -114,7 +131,7 @@ func (from sources) assemble() (*Catalog, *faults) {
 		b := &builder{raw: raw, own: cmp.Or(from.overrides[raw.Name], &override{}), common: common, serviceIDs: ids, faults: found}
 		built.Services = append(built.Services, b.service())
 	}
-	for _, name := range slices.Sorted(maps.Keys(from.overrides)) {
+	for _, name := range sortedKeys(from.overrides) {
 		if name != commonOverride && ids[name] == 0 {
 			found.inOverrides = append(found.inOverrides, from.overrides[name].fault("no service is called "+name+"; name the file after one"))
 		}
@@ -128,14 +145,8 @@ func (from sources) assemble() (*Catalog, *faults) {
 func typeClashes(built *Catalog) (clashes []error) {
 	taken := map[string]string{"service_operation": "the provider", "instances": "the provider", "realms": "the provider"}
 	for _, service := range built.Services {
-		names := []string{service.Name}
-		for _, sub := range service.Subresources {
-			names = append(names, service.Name+"_"+sub.Name)
-		}
-		for _, setting := range service.Settings {
-			names = append(names, service.Name+"_"+setting.Name)
-		}
-		for _, name := range names {
+		for _, resourceType := range service.ResourceTypes() {
+			name := resourceType.Name
 			if owner, clash := taken[name]; clash {
 				clashes = append(clashes, &spec.Error{File: service.Spec.File, Line: 1,
 					Cause: fmt.Sprintf("the type nubes_%s already belongs to %s; give the service another name", name, owner)})

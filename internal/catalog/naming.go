@@ -1,16 +1,8 @@
 package catalog
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-)
-
-var (
-	wordStart    = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	acronymEnd   = regexp.MustCompile(`([A-Z])([A-Z][a-z])`)
-	notInAName   = regexp.MustCompile(`[^a-z0-9_]`)
-	leadingDigit = regexp.MustCompile(`^[0-9]`)
 )
 
 // takenNames cannot name a top-level parameter: Terraform or the provider gives them a meaning.
@@ -23,14 +15,32 @@ var takenNames = []string{
 
 // SnakeCase turns an API code into an attribute name: resourceCPU into resource_cpu, s3UserUid into s3_user_uid.
 func SnakeCase(code string) string {
-	name := acronymEnd.ReplaceAllString(wordStart.ReplaceAllString(code, "${1}_$2"), "${1}_$2")
-	return leadingDigit.ReplaceAllString(notInAName.ReplaceAllString(strings.ToLower(name), "_"), "_$0")
+	within := func(i int, first, last byte) bool {
+		return i >= 0 && i < len(code) && first <= code[i] && code[i] <= last
+	}
+	upper := func(i int) bool { return within(i, 'A', 'Z') }
+	lower := func(i int) bool { return within(i, 'a', 'z') }
+	digit := func(i int) bool { return within(i, '0', '9') }
+	var name strings.Builder
+	for i, char := range code {
+		if upper(i) && (lower(i-1) || digit(i-1) || upper(i-1) && lower(i+1)) || i == 0 && digit(i) {
+			name.WriteByte('_')
+		}
+		if !upper(i) && !lower(i) && !digit(i) {
+			char = '_'
+		}
+		name.WriteRune(char)
+	}
+	return strings.ToLower(name.String())
 }
+
+// A name that is taken gets this after it.
+const takenSuffix = "_param"
 
 func attributeName(code string, topLevel bool) string {
 	name := SnakeCase(code)
 	if topLevel && slices.Contains(takenNames, name) {
-		return name + "_param"
+		return name + takenSuffix
 	}
 	return name
 }

@@ -1,14 +1,16 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"terraform.local/nubes/internal/spec"
 )
 
-func (from sources) overlaid(top sources) (sources, error) {
+func (from sources) overlaid(top sources, builtin *Catalog) (sources, error) {
 	joined := sources{slices.Clone(from.specs), maps.Clone(from.overrides)}
 	for _, added := range top.specs {
 		i := slices.IndexFunc(joined.specs, func(s *spec.Service) bool { return s.ID == added.ID || s.Name == added.Name })
@@ -22,15 +24,17 @@ func (from sources) overlaid(top sources) (sources, error) {
 			joined.specs[i] = joinSpecs(joined.specs[i], added)
 		}
 	}
-	for name, added := range top.overrides {
-		base := joined.overrides[name]
+	for _, name := range sortedKeys(top.overrides) {
+		added, known := top.overrides[name], builtin.Service(name)
 		switch {
 		case name == commonOverride:
-			return sources{}, added.fault("an overlay cannot change the common overrides; move these keys to the files of their services")
-		case base == nil:
+			if !added.saysTheSame(from.overrides[name]) {
+				return sources{}, added.fault("an overlay cannot change the common overrides; move these keys to the files of their services")
+			}
+		case known == nil:
 			joined.overrides[name] = added
 		default:
-			joined.overrides[name] = joinOverrides(base, added)
+			joined.overrides[name] = joinOverrides(cmp.Or(from.overrides[name], &override{}), added, known)
 		}
 	}
 	return joined, nil
@@ -80,23 +84,61 @@ func joinParams(base, top []spec.Param) []spec.Param {
 }
 
 // wider returns the bound that lies further in a direction. Nil is no bound.
-func wider(a, b *int64, direction int64) *int64 {
-	if a == nil || b != nil && (*a-*b)*direction >= 0 {
+func wider(a, b *int64, direction int) *int64 {
+	if a == nil || b != nil && cmp.Compare(*a, *b) == direction {
 		return a
 	}
 	return b
 }
 
-// joinOverrides lets the top one speak only of what the base one leaves open.
-func joinOverrides(base, top *override) *override {
+func (o *override) saysTheSame(other *override) bool {
+	copied := *o
+	copied.file, copied.source = other.file, other.source
+	return reflect.DeepEqual(&copied, other)
+}
+
+// joinOverrides lets the top one describe what the overlay adds, but change no rule of what is built in. Such a change
+// is ignored and not refused, since an overlay must go on working once a release has its service built in.
+func joinOverrides(base, top *override, known *Service) *override {
 	joined := *base
 	joined.file, joined.source = top.file, top.source
-	joined.Rules = slices.Concat(base.Rules, top.Rules)
-	joined.Operations = joinMaps(base.Operations, top.Operations)
-	joined.Params = joinMaps(base.Params, top.Params)
-	joined.Subresources = joinMaps(base.Subresources, top.Subresources)
+	joined.Rules = slices.Clone(base.Rules)
+	for _, rule := range top.Rules {
+		if !slices.Contains(joined.Rules, rule) {
+			joined.Rules = append(joined.Rules, rule)
+		}
+	}
 	joined.Settings = joinMaps(base.Settings, top.Settings)
+	joined.Params = joinTraits(base.Params, top.Params, known, "")
+	joined.Operations = joinMaps(base.Operations, nil)
+	for name, traits := range top.Operations {
+		traits.AsResource = traits.AsResource && !known.Can(name)
+		joined.Operations[name] = layered(base.Operations[name], traits)
+	}
+	joined.Subresources = joinMaps(base.Subresources, nil)
+	for name, sub := range top.Subresources {
+		params := sub.Params
+		if known.Subresource(name) != nil {
+			sub = base.Subresources[name]
+		}
+		sub.Params = joinTraits(base.Subresources[name].Params, params, known, name)
+		joined.Subresources[name] = sub
+	}
 	return &joined
+}
+
+// joinTraits joins those of a subresource's parameters or, if it is "", of the instance's.
+func joinTraits(base, top map[string]ParamTraits, known *Service, subresource string) map[string]ParamTraits {
+	joined := joinMaps(base, nil)
+	for path, traits := range top {
+		if slices.ContainsFunc(known.Operations, func(o *Operation) bool {
+			return known.Spec.Operation(o.Name).Subresource == subresource && o.Params.Find(path) != nil
+		}) {
+			traits = ParamTraits{Description: traits.Description, Secret: traits.Secret, ValueList: traits.ValueList}
+		}
+		joined[path] = layered(base[path], traits)
+	}
+	return joined
 }
 
 func joinMaps[T any](base, top map[string]T) map[string]T {
@@ -121,6 +163,11 @@ func markAdditions(loaded, base *Catalog) {
 		for _, sub := range was.Subresources {
 			now := service.Subresource(sub.Name)
 			now.Additions = addedParams(now.Params, sub.Params)
+			// The key is in ids and in the names given to import.
+			now.Key = nil
+			for _, param := range sub.Key {
+				now.Key = append(now.Key, now.Params.Find(param.Code))
+			}
 		}
 	}
 }
@@ -134,8 +181,9 @@ func addedParams(now, was Params) (paths []string) {
 			continue
 		}
 		param.Required = known.Required
-		if param.Kind == Object {
-			paths = append(paths, addedParams(param.Members, known.Members)...)
+		// A key inside JSON is not an attribute.
+		if members := addedParams(param.Members, known.Members); param.Kind == Object {
+			paths = append(paths, members...)
 		}
 	}
 	return paths

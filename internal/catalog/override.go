@@ -1,19 +1,8 @@
 package catalog
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"path"
 	"reflect"
-	"strings"
 	"time"
-
-	"go.yaml.in/yaml/v3"
-
-	"terraform.local/nubes/internal/spec"
 )
 
 // commonOverride is the name of the file that speaks for every service.
@@ -134,57 +123,14 @@ type override struct {
 	source []byte
 }
 
-// readOverrides reads the files of a folder, which may be absent, by the name of their service.
-func readOverrides(fsys fs.FS, dir, shownAs string) (map[string]*override, error) {
-	entries, err := fs.ReadDir(fsys, dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("cannot read the overrides in %s: %w", shownAs, err)
-	}
-	overrides := map[string]*override{}
-	for _, entry := range entries {
-		extension := path.Ext(entry.Name())
-		if !spec.IsFileName("a"+extension) || strings.HasPrefix(entry.Name(), ".") {
-			continue
-		}
-		read := &override{file: path.Join(shownAs, entry.Name())}
-		if read.source, err = fs.ReadFile(fsys, path.Join(dir, entry.Name())); err != nil {
-			return nil, fmt.Errorf("cannot read %s: %w", read.file, err)
-		}
-		decoder := yaml.NewDecoder(bytes.NewReader(read.source))
-		decoder.KnownFields(true)
-		if err := decoder.Decode(read); err != nil && !errors.Is(err, io.EOF) {
-			return nil, fmt.Errorf("%s: %w; the overrides guide lists the keys", read.file, err)
-		}
-		overrides[strings.ToLower(strings.TrimSuffix(entry.Name(), extension))] = read
-	}
-	return overrides, nil
-}
-
-// fault reports a cause at the line of the nested keys.
-func (o *override) fault(cause string, keys ...string) error {
-	var document yaml.Node
-	line := 1
-	if yaml.Unmarshal(o.source, &document) == nil && len(document.Content) > 0 {
-		node := document.Content[0]
-		for _, key := range keys {
-			for i := 0; i+1 < len(node.Content); i += 2 {
-				if node.Content[i].Value == key {
-					line, node = node.Content[i].Line, node.Content[i+1]
-					break
-				}
-			}
-		}
-	}
-	return &spec.Error{File: o.file, Line: line, Cause: cause}
-}
-
 // layered returns the first of the structs with each zero field filled from those after it.
 func layered[T any](top T, below ...T) T {
 	fields := reflect.ValueOf(&top).Elem()
-	for _, layer := range below {
+	for n := range below {
+		layer := reflect.ValueOf(&below[n]).Elem()
 		for i := range fields.NumField() {
-			if fields.Field(i).IsZero() {
-				fields.Field(i).Set(reflect.ValueOf(layer).Field(i))
+			if given := layer.Field(i); !given.IsZero() && fields.Field(i).IsZero() {
+				fields.Field(i).Set(given)
 			}
 		}
 	}

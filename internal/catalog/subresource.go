@@ -40,13 +40,13 @@ func (s *Subresource) ID(parentUID string, values Values) string {
 	if s.Update == nil {
 		identity = s.Params
 	}
+	byCode := func(a, b *Param) int { return strings.Compare(strings.ToLower(a.Code), strings.ToLower(b.Code)) }
 	var pairs []string
-	for _, param := range identity {
+	for _, param := range slices.SortedFunc(slices.Values(identity), byCode) {
 		if text := strings.TrimSpace(values[param.Path]); text != "" && !param.Sensitive() {
 			pairs = append(pairs, strings.ToLower(param.Code)+"="+text)
 		}
 	}
-	slices.Sort(pairs)
 	return fmt.Sprintf("%s:%s:%x", strings.ToLower(parentUID), s.Name, sha256.Sum256([]byte(strings.Join(pairs, ";"))))
 }
 

@@ -183,10 +183,28 @@ func (p *Param) Encode(text string) any {
 			value = p.Empty()
 		}
 	}
-	if p.Sensitive() {
-		return value
+	return p.lowerUUIDs(value)
+}
+
+// lowerUUIDs is LowerUUIDs for all but secrets, which are sent as they are.
+func (p *Param) lowerUUIDs(document any) any {
+	if p == nil || !p.Sensitive() {
+		return LowerUUIDs(document)
 	}
-	return LowerUUIDs(value)
+	if p.Secret || p.Masked {
+		return document
+	}
+	switch document := document.(type) {
+	case []any:
+		for i, item := range document {
+			document[i] = p.lowerUUIDs(item)
+		}
+	case map[string]any:
+		for code, member := range document {
+			document[code] = p.Members.Find(code).lowerUUIDs(member)
+		}
+	}
+	return document
 }
 
 // Empty is what is sent for no value, or nil where nothing can be.
@@ -258,21 +276,32 @@ func listItems(text string) []any {
 // Secrets lists the texts among the values that must reach no log.
 func (ps Params) Secrets(values Values) (secrets []string) {
 	for _, leaf := range ps.Leaves() {
-		switch text := values[leaf.Path]; {
-		case text == "":
-		case leaf.Secret || leaf.Masked:
-			secrets = append(append(secrets, text), Strings(Open(text))...)
-		case leaf.Sensitive():
-			for _, item := range leaf.Items(text) {
-				for _, member := range leaf.Members {
-					if member.Sensitive() {
-						secrets = append(secrets, Text(item[member.Code]))
-					}
-				}
+		secrets = append(secrets, leaf.secrets(values[leaf.Path])...)
+	}
+	return secrets
+}
+
+func (p *Param) secrets(text string) (secrets []string) {
+	switch {
+	case text == "" || !p.Sensitive():
+	case p.Secret || p.Masked:
+		secrets = slices.Compact(append([]string{text}, Strings(Open(text))...))
+	default:
+		for _, object := range p.objects(text) {
+			for _, member := range p.Members {
+				secrets = append(secrets, member.secrets(Text(object[member.Code]))...)
 			}
 		}
 	}
 	return secrets
+}
+
+// objects returns what the Members describe in the text of a JSON leaf: its items, or the whole.
+func (p *Param) objects(text string) []map[string]any {
+	if object, isObject := Open(text).(map[string]any); isObject {
+		return []map[string]any{object}
+	}
+	return p.Items(text)
 }
 
 // Strings lists every string in a document, keys aside.
