@@ -123,6 +123,8 @@ func TestBadOverridesAreRefused(t *testing.T) {
 		param + "default: []":                              "3: the value must be a text; put it in quotes",
 		param + "default: big":                             "3: the default must be of type integer",
 		"params:\n  login: {default: '{}'}":                "2: an object has no default",
+		"params:\n  owner: {generate: true}":               "2: only a string of a subresource",
+		"params:\n\tsize: {}":                              "2: not valid YAML: found character that cannot start any token; indent with spaces",
 		param + "ref: s3":                                  "3: only a string can be a reference",
 		"params:\n  owner: {ref: s4}":                      "2: no service is called s4",
 		param + "value_list: closed":                       "3: the value must be open or junk",

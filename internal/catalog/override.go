@@ -17,7 +17,7 @@ type ParamTraits struct {
 	Ref string `yaml:"ref"`
 	// Secret hides a value that the spec does not flag.
 	Secret bool `yaml:"secret"`
-	// Generate makes up a random value when the user gives none.
+	// Generate makes up a random value for a subresource when the user gives none.
 	Generate  bool      `yaml:"generate"`
 	ValueList ListTrust `yaml:"value_list"`
 	// Immutable marks a value that modify takes but cannot change.

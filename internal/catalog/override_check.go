@@ -84,6 +84,7 @@ func (b *builder) checkTraits(traits map[string]ParamTraits, operations []*Opera
 		b.require(trait.Default == "" || param.Kind != Object, "an object has no default; give one to each member", at("default")...)
 		b.require(trait.Default == "" || param.Fits(trait.Default), "the default must be of type "+param.Kind.String(), at("default")...)
 		b.require(trait.ValueList == "" || trait.ValueList == OpenList || trait.ValueList == JunkList, "the value must be open or junk", at("value_list")...)
+		b.require(!trait.Generate || keys[0] == "subresources" && param.Kind == String, "only a string of a subresource can be generated", at("generate")...)
 		b.require(!trait.Shared || len(param.ItemKey) > 0, "a shared list needs item_key", at("shared")...)
 		b.demand(trait.FloorWhen == "" || lookUp(trait.FloorWhen) != nil, "parameter "+trait.FloorWhen, at("floor_when")...)
 		members := slices.Concat(trait.ItemKey, sortedKeys(trait.RemovedAs))

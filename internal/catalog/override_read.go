@@ -103,6 +103,8 @@ func (o *override) yamlFault(message string) error {
 		cause = "unknown key " + key[1] + "; keys are in lower case, and the overrides guide lists them"
 	} else if form := wrongForm.FindStringSubmatch(parts[2]); form != nil {
 		cause = "the value must be " + wantedForms[form[1]]
+	} else if bytes.Contains(o.source, []byte("\n\t")) {
+		cause += "; indent with spaces, not tabs"
 	}
 	return &spec.Error{File: o.file, Line: max(line, 1), Cause: cause}
 }
