@@ -47,7 +47,33 @@ func (e *Engine) fetch(ctx context.Context, target Target) (*deck.Instance, erro
 		return nil, fail("Instance is of another service", "The instance %s belongs to %s, not to %s. Check the UUID.",
 			instance.Describe(), e.serviceName(instance.ServiceID), service.Name)
 	}
+	if service := cmp.Or(target.Service, e.catalog.ServiceByID(instance.ServiceID)); service != nil {
+		completeHosts(instance.Out, realmOf(service, instance))
+	}
 	return instance, nil
+}
+
+func realmOf(service *catalog.Service, instance *deck.Instance) string {
+	for _, leaf := range service.Params.Leaves() {
+		if leaf.Realm {
+			return service.Params.Read(instance.Params)[leaf.Path]
+		}
+	}
+	return ""
+}
+
+// completeHosts mends the in-cluster host names that the platform cuts short before their realm.
+func completeHosts(out map[string]any, realm string) {
+	for key, value := range out {
+		switch value := value.(type) {
+		case map[string]any:
+			completeHosts(value, realm)
+		case string:
+			if strings.HasSuffix(value, ".svc.") {
+				out[key] = value + realm
+			}
+		}
+	}
 }
 
 // fetchAny also returns a deleted instance, and one of another service.

@@ -223,7 +223,7 @@ func TestTheNetworkChainKeepsWhatItDoesNotMention(t *testing.T) {
 	})
 
 	w.Config(allocation + snat + vm("2"))
-	w.Apply().WantWarning(t, "runs redeploy", "interrupts")
+	w.Apply().WantWarning(t, "may run redeploy", "interrupts")
 	c.wantRan("vc_vm_v3", "vm", "create", "redeploy")
 
 	w.Config(strings.Replace(vm("2"), "depends_on", "# depends_on", 1))

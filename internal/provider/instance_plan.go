@@ -110,7 +110,7 @@ func fires(attribute string, plan, prior object) bool {
 
 func (r *instanceResource) warnOf(p *planner, operation *catalog.Operation, outputs map[string]string) {
 	if warning := operation.WarningFor(outputs); warning != "" {
-		p.diags.AddWarning("The apply runs "+operation.Name, fmt.Sprintf("For %s: %s", p.what, warning))
+		p.diags.AddWarning("The apply may run "+operation.Name, fmt.Sprintf("For %s: %s", p.what, warning))
 	}
 }
 

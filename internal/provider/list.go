@@ -56,7 +56,7 @@ func (s *session) instancesOf(ctx context.Context, service *catalog.Service, dia
 	for _, instance := range a.own {
 		switch {
 		case s.catalog.ServiceByID(instance.ServiceID) == nil:
-			// No list resource is its own, so the first that is asked speaks for it.
+			// It has no list resource of its own, so the first that is asked speaks for it.
 			if !a.toldOfUnknown {
 				skip(instance, "belongs to service %d, which the catalog lacks. `nubes catalog sync` can add it.", instance.ServiceID)
 			}

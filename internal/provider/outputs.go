@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -46,7 +45,6 @@ func (s *session) setOutputs(ctx context.Context, state object, service *catalog
 	}
 	params, _ := hide.document("", instance.Params, service.Params).(map[string]any)
 	out, _ := hide.document("", instance.Out, nil).(map[string]any)
-	completeHosts(out, realmOf(service, instance))
 	for name, document := range map[string]map[string]any{"state_params": params, "state_out": out} {
 		top, flat := map[string]string{}, map[string]string{}
 		for key, value := range document {
@@ -75,82 +73,4 @@ func flatten(key string, value any, into map[string]string) {
 	default:
 		into[key] = strings.TrimSpace(catalog.Text(value))
 	}
-}
-
-func realmOf(service *catalog.Service, instance *deck.Instance) string {
-	for _, leaf := range service.Params.Leaves() {
-		if leaf.Realm {
-			return service.Params.Read(instance.Params)[leaf.Path]
-		}
-	}
-	return ""
-}
-
-// completeHosts mends the in-cluster host names that the platform cuts short before their realm.
-func completeHosts(out map[string]any, realm string) {
-	for key, value := range out {
-		switch value := value.(type) {
-		case map[string]any:
-			completeHosts(value, realm)
-		case string:
-			if strings.HasSuffix(value, ".svc.") {
-				out[key] = value + realm
-			}
-		}
-	}
-}
-
-// concealer copies free-form state without its secrets. The state_* maps cannot be sensitive, since users' outputs would break.
-type concealer struct {
-	catalog *catalog.Catalog
-	known   deck.Redactor
-}
-
-var passwordInURL = regexp.MustCompile(`(://[^/:@\s]*:)[^/\s]+@`)
-
-// document conceals the value under a key. The parameters describe its members, if any do.
-func (c *concealer) document(key string, value any, params catalog.Params) any {
-	switch value := value.(type) {
-	case nil, bool:
-		return value
-	case map[string]any:
-		members := make(map[string]any, len(value))
-		for name, member := range value {
-			if param := params.Find(name); param == nil {
-				members[name] = c.document(name, member, nil)
-			} else if param.Secret || param.Masked {
-				members[name] = redacted(member)
-			} else {
-				members[name] = c.document("", member, param.Members)
-			}
-		}
-		return members
-	case []any:
-		items := make([]any, len(value))
-		for i, item := range value {
-			items[i] = c.document(key, item, params)
-		}
-		return items
-	case string:
-		if opened := catalog.Open(value); opened != any(value) {
-			if hidden := catalog.FormatJSON(c.document(key, opened, params)); hidden != catalog.FormatJSON(opened) {
-				return hidden
-			}
-			return value
-		}
-		if !c.catalog.IsSecretKey(key) {
-			return passwordInURL.ReplaceAllString(c.known.Redact(value), "${1}"+deck.Redacted+"@")
-		}
-	}
-	if c.catalog.IsSecretKey(key) {
-		return redacted(value)
-	}
-	return value
-}
-
-func redacted(value any) any {
-	if catalog.Text(value) == "" || catalog.IsMask(value) {
-		return value
-	}
-	return deck.Redacted
 }

@@ -38,6 +38,10 @@ func (s *session) refresh(ctx context.Context, all fields, state object, live ca
 	for _, f := range all {
 		value := f.in(state)
 		held, _ := textOf(value)
+		// The existing provider reads the platform's mask into state.
+		if f.Masked && catalog.IsMask(held) {
+			value, m.Imported, m.Foreign = f.null(), true, true
+		}
 		have, shown := live[f.Path]
 		if f.Shared && slices.Contains(m.Claimed, f.Path) {
 			own, _ := f.Partition(have, held)

@@ -75,7 +75,8 @@ func (r Result) Diagnostics() Diagnostics {
 func (r Result) actions(messageType string) map[string]string {
 	actions := map[string]string{}
 	for line := range strings.Lines(r.Stdout) {
-		if m, ok := parseMessage(line); ok && m.Type == messageType {
+		// OpenTofu lists the opening of an ephemeral resource among the changes.
+		if m, ok := parseMessage(line); ok && m.Type == messageType && m.Change.Action != "open" {
 			actions[m.Change.Resource.Address] = m.Change.Action
 		}
 	}
