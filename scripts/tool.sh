@@ -17,7 +17,7 @@ tfplugindocs=0.25.0
 mkdocs_material=9.7.6
 peers=(
   terraform-provider-aws=6.46.0 terraform-provider-random=3.9.0 terraform-provider-tls=4.3.0
-  terraform-provider-time=0.14.0 terraform-provider-local=2.9.0
+  terraform-provider-time=0.14.0 terraform-provider-local=2.9.0 terraform-provider-openstack=1.31.0
   moto=5.1.22 flask flask-cors boto3 ansible-core=2.20.3 "mkdocs-material=$mkdocs_material"
 )
 oldest_cli_minor=11 # write-only attributes came with 1.11 in both CLIs

@@ -147,6 +147,7 @@ func (c *compiler) checkOptions() {
 	for _, s := range c.scopes {
 		for name := range s.Inputs {
 			inputs[s.inputKey(name)] = true
+			c.usedInputs[name] = true // if only to be overridden
 		}
 		if s.parent != nil {
 			abstract[s.parent.id] = true

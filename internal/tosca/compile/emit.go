@@ -16,11 +16,12 @@ type builder struct {
 	*compiler
 	copies   map[*entity][]*instance
 	scaledBy map[*node][]*node
+	views    map[string]*instance
 	made     int
 }
 
 func (c *compiler) emit(top *scope) *model.Model {
-	b := &builder{compiler: c, copies: map[*entity][]*instance{}, scaledBy: map[*node][]*node{}}
+	b := &builder{compiler: c, copies: map[*entity][]*instance{}, scaledBy: map[*node][]*node{}, views: map[string]*instance{}}
 	m := &model.Model{Template: c.entry.Path.String(), Workflows: map[string]*model.Workflow{}, Secrets: c.secrets}
 	outside := &instance{}
 	m.Outputs = b.bindAll(top.outputs, outside)
@@ -182,6 +183,9 @@ func (b *builder) bind(e value.Expr, from *instance) value.Expr {
 		}
 		var values []value.Expr
 		for _, i := range b.seenFrom(from, holder) {
+			if holder.node.inside != nil && holder.link == nil {
+				i = b.view(i, from)
+			}
 			v := b.attribute(holder, call.Args[1].Text(), i)
 			for _, key := range call.Args[2:] {
 				v, _ = value.Call(value.Index, v, key)

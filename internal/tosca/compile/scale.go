@@ -72,7 +72,8 @@ func (i *instance) workflowName(name string) string {
 	return i.id + "/" + name
 }
 
-// scalers returns the scaled nodes that multiply a node: the abstract node around it, its hosts, and itself.
+// scalers returns the scaled nodes that multiply a node: the abstract node around it, those that it is hosted on or
+// bound to, and itself.
 func (b *builder) scalers(n *node) []*node {
 	all, known := b.scaledBy[n]
 	if known {
@@ -88,8 +89,13 @@ func (b *builder) scalers(n *node) []*node {
 	if n.scope.parent != nil {
 		add(b.scalers(n.scope.parent)...)
 	}
+	binding := template.Normative(template.RelationshipType, "BindsTo")
+	carriers := slices.DeleteFunc(n.relationships(), func(r *relationship) bool { return !r.kind.Is(binding) })
 	if host := n.host(); host != nil {
-		for e := range host.ends() {
+		carriers = append(carriers, host)
+	}
+	for _, carrier := range carriers {
+		for e := range carrier.ends() {
 			// What is hosted on an abstract node goes with the inner node that scales for it.
 			for c := e.node.scalable(); c != nil; c = c.inner {
 				add(b.scalers(c.node)...)
@@ -201,4 +207,22 @@ func (b *builder) seenFrom(from *instance, e *entity) []*instance {
 		}
 		return false
 	})
+}
+
+// view returns an abstract node as an instance sees it: with only those copies of its inner nodes that go with that one.
+func (b *builder) view(abstract, from *instance) *instance {
+	indexes := merged(abstract.indexes, from.indexes)
+	if len(indexes) <= len(abstract.indexes) {
+		return abstract
+	}
+	var parts []string
+	for scaler, index := range indexes {
+		parts = append(parts, fmt.Sprint(scaler.id, "=", index))
+	}
+	slices.Sort(parts)
+	key := fmt.Sprintf("%q %q", abstract.id, parts)
+	if b.views[key] == nil {
+		b.views[key] = &instance{id: abstract.id, indexes: indexes}
+	}
+	return b.views[key]
 }

@@ -55,23 +55,21 @@ func (r record) write(dir string) error {
 	return maybe.WriteFile(recordPath(dir), data, 0o600)
 }
 
-// leftovers is a folder with an empty file for each object that undeploy left in the cloud, so that the next deploy
-// takes it back unasked.
+// leftovers is a folder with the record of each object that undeploy left in the cloud, so that the next deploy takes
+// it back unasked.
 type leftovers string
 
-func (l leftovers) path(object string) string {
+func (l leftovers) dir(object string) string {
 	return filepath.Join(string(l), fmt.Sprintf("%x", sha256.Sum256([]byte(strings.ToLower(object)))))
 }
 
-func (l leftovers) add(object string) error {
-	return errors.Join(os.MkdirAll(string(l), 0o700), os.WriteFile(l.path(object), nil, 0o600))
+func (l leftovers) add(object string, r *record) error {
+	if err := os.MkdirAll(l.dir(object), 0o700); err != nil {
+		return err
+	}
+	return r.write(l.dir(object))
 }
 
-func (l leftovers) has(object string) bool {
-	_, err := os.Stat(l.path(object))
-	return err == nil
-}
+func (l leftovers) find(object string) (*record, error) { return readRecord(l.dir(object)) }
 
-func (l leftovers) drop(object string) {
-	_ = os.Remove(l.path(object)) // most objects were never left
-}
+func (l leftovers) drop(object string) error { return os.RemoveAll(l.dir(object)) }

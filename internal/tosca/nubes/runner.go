@@ -147,15 +147,11 @@ func (t *task) changes(fixed func(*catalog.Param) bool, live catalog.Values) (ca
 
 func (t *task) applyInstance(ctx context.Context) (map[string]any, error) {
 	t.values = t.only(t.Service.Params)
-	var instance *deck.Instance
-	var err error
-	if t.owned.UID != "" {
-		instance, err = t.Read(ctx, t.target())
-	}
+	instance, err := t.ownInstance(ctx)
 	if err == nil && instance != nil {
 		instance, err = t.updateInstance(ctx, instance)
 	} else if err == nil {
-		instance, err = t.createInstance(ctx)
+		instance, err = t.Create(ctx, lifecycle.Desired{Service: t.Service, Name: t.name, Values: t.values, Adopt: t.adopt})
 	}
 	if err != nil {
 		return nil, err
@@ -164,7 +160,9 @@ func (t *task) applyInstance(ctx context.Context) (map[string]any, error) {
 		return nil, err
 	}
 	t.Recorded(t.target(), t.name)
-	t.left.drop(instance.UID)
+	if err := t.left.drop(instance.UID); err != nil {
+		return nil, err
+	}
 	secrets, err := t.Secrets(ctx, instance)
 	if err != nil {
 		t.job.Warn("the secrets could not be read: " + err.Error())
@@ -180,13 +178,22 @@ func (t *task) applyInstance(ctx context.Context) (map[string]any, error) {
 	return map[string]any{"id": instance.UID, "status": instance.Status, "state_out": out, "vault_secrets": vault}, nil
 }
 
-func (t *task) createInstance(ctx context.Context) (*deck.Instance, error) {
-	namesakes, err := t.Named(ctx, t.Service, t.name)
-	if err != nil {
-		return nil, err
+// ownInstance returns the instance that the node has, or that undeploy left under its name, or nil.
+func (t *task) ownInstance(ctx context.Context) (*deck.Instance, error) {
+	if t.owned.UID == "" {
+		namesakes, err := t.Named(ctx, t.Service, t.name)
+		if err != nil || len(namesakes) != 1 || namesakes[0].Phase == deck.PhaseNotCreated {
+			return nil, err
+		}
+		if t.owned, err = t.left.find(namesakes[0].UID); err != nil || t.owned.UID == "" {
+			return nil, err
+		}
+		// From here on undeploy has something to undo, even if the update fails.
+		if err := t.owned.write(t.job.Dir); err != nil {
+			return nil, err
+		}
 	}
-	adopt := t.adopt || len(namesakes) == 1 && t.left.has(namesakes[0].UID)
-	return t.Create(ctx, lifecycle.Desired{Service: t.Service, Name: t.name, Values: t.values, Adopt: adopt})
+	return t.Read(ctx, t.target())
 }
 
 func (t *task) updateInstance(ctx context.Context, instance *deck.Instance) (*deck.Instance, error) {
@@ -194,7 +201,7 @@ func (t *task) updateInstance(ctx context.Context, instance *deck.Instance) (*de
 	if err != nil {
 		return nil, err
 	}
-	change := lifecycle.Change{Set: set, Known: maps.Clone(t.values), Claimed: t.owned.Values}
+	change := lifecycle.Change{Set: set, Known: maps.Clone(t.values), Claimed: t.owned.Values, Suspended: new(false)}
 	for _, leaf := range t.Service.Params.Leaves() {
 		if _, given := t.values[leaf.Path]; !given && leaf.Masked && !t.adopt {
 			change.Known[leaf.Path] = t.owned.Values[leaf.Path]
@@ -213,9 +220,12 @@ func objectName(child lifecycle.Child) string {
 
 func (t *task) applyChild(ctx context.Context, parent *deck.Instance) (map[string]any, error) {
 	child := t.child(parent.UID, t.values)
-	var err error
+	left, err := t.left.find(objectName(child))
+	if err != nil {
+		return nil, err
+	}
 	if t.owned.UID == "" {
-		parent, child.Values, err = t.CreateChild(ctx, child, t.adopt || t.left.has(objectName(child)))
+		parent, child.Values, err = t.CreateChild(ctx, child, t.adopt || left.UID != "")
 	} else {
 		live, _ := t.child(parent.UID, t.owned.Values).In(parent)
 		var set catalog.Values
@@ -234,7 +244,9 @@ func (t *task) applyChild(ctx context.Context, parent *deck.Instance) (map[strin
 		return nil, err
 	}
 	t.ChildRecorded(child)
-	t.left.drop(objectName(child))
+	if err := t.left.drop(objectName(child)); err != nil {
+		return nil, err
+	}
 	outputs := map[string]any{"id": t.subresource.ID(parent.UID, child.Values)}
 	for _, p := range t.Params {
 		if secret := child.Values[p.Path]; p.Generate && secret != "" {
@@ -280,13 +292,16 @@ func (t *task) destroyInstance(ctx context.Context) (err error) {
 		if t.owned.UID, err = t.Leftover(t.Service, t.name); t.owned.UID == "" {
 			return err
 		}
+		t.owned.Name, t.owned.Endpoint = t.name, t.Client().Endpoint()
 	}
 	removal := lifecycle.Removal{Target: t.target(), Name: t.name, Policy: t.policy, Values: t.only(t.Service.DeleteParams())}
 	if err := t.Destroy(ctx, removal); err != nil {
 		return err
 	}
-	t.Recorded(t.target(), t.name)
-	return t.left.add(t.owned.UID)
+	if t.Recorded(t.target(), t.name); t.policy.Delete {
+		t.owned.Values = nil // they may hold secrets, and most likely nothing is left
+	}
+	return t.left.add(t.owned.UID, t.owned)
 }
 
 func (t *task) destroyChild(ctx context.Context) error {
@@ -307,5 +322,5 @@ func (t *task) destroyChild(ctx context.Context) error {
 		return err
 	}
 	t.ChildRecorded(child)
-	return t.left.add(objectName(child))
+	return t.left.add(objectName(child), &record{UID: child.ParentUID})
 }

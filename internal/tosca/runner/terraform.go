@@ -70,15 +70,15 @@ func prepare(ctx context.Context, job Job) (*tfexec.Terraform, error) {
 		return nil, err
 	}
 	tf.SetStdout(job.Log)
-	tf.SetStderr(job.Log)
 	initializing.Lock()
 	defer initializing.Unlock()
-	return tf, brief("init", tf.Init(ctx))
+	return tf, brief(job, "init", tf.Init(ctx))
 }
 
-// brief drops the program's output from an error, since the log has it.
-func brief(command string, err error) error {
+// brief moves the program's diagnostics from an error to the end of the log.
+func brief(job Job, command string, err error) error {
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
+		fmt.Fprintln(job.Log, strings.TrimPrefix(err.Error(), exit.Error()))
 		return fmt.Errorf("%s of the module: %w", command, exit)
 	}
 	return err
@@ -92,12 +92,12 @@ func (Terraform) Run(ctx context.Context, job Job) (map[string]any, error) {
 	}
 	state := tfexec.State(statePath(job)) //nolint:staticcheck // a backend would mean generating code into the user's module
 	if err := tf.Apply(ctx, state, tfexec.VarFile(variablesPath(job))); err != nil {
-		return nil, brief("apply", err)
+		return nil, brief(job, "apply", err)
 	}
 	tf.SetStdout(io.Discard) // what follows shows sensitive values
 	results, err := tf.Output(ctx, state)
 	if err != nil {
-		return nil, brief("output", err)
+		return nil, brief(job, "output", err)
 	}
 	outputs := map[string]any{}
 	for name, result := range results {
@@ -123,7 +123,7 @@ func (Terraform) Destroy(ctx context.Context, job Job) error {
 		return err
 	}
 	state := tfexec.State(statePath(job)) //nolint:staticcheck // as in Run
-	return brief("destroy", tf.Destroy(ctx, state, tfexec.VarFile(variablesPath(job))))
+	return brief(job, "destroy", tf.Destroy(ctx, state, tfexec.VarFile(variablesPath(job))))
 }
 
 // hasBackend reports whether init recorded that the module keeps its state elsewhere.

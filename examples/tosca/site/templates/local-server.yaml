@@ -20,8 +20,7 @@ node_types:
             outputs:
               folder: [SELF, folder]
           start:
-            implementation: ../artifacts/start.sh
-            timeout: 60
+            implementation: { primary: ../artifacts/start.sh, timeout: 60 }
             outputs:
               url: [SELF, url]
               pid: [SELF, pid]

@@ -34,21 +34,23 @@ locals {
   fitting = [for type in local.types : type[0] if type[1] >= var.cpus && type[2] * 1024 >= local.mib.memory]
 
   images = {
-    ubuntu = { owner = "099720109477", name = "ubuntu/images/hvm-ssd*/ubuntu-*-${coalesce(var.release, "24.04")}-amd64-server-*" }
-    debian = { owner = "136693071363", name = "debian-${split(".", coalesce(var.release, "13"))[0]}-amd64-*" }
-    amazon = { owner = "amazon", name = "al${split(".", coalesce(var.release, "2023"))[0]}-ami-2*-x86_64" }
+    ubuntu = { owner = "099720109477", name = "ubuntu/images/hvm-ssd*/ubuntu-*-%s-amd64-server-*", usual = "24.04" }
+    debian = { owner = "136693071363", name = "debian-%s-amd64-*", usual = "13" }
+    amazon = { owner = "137112412989", name = "al%s-ami-2*-x86_64", usual = "2023" }
   }
   image = lookup(local.images, lower(var.distribution), null)
+  # With no version asked for, the usual one is best and any will do.
+  releases = var.ami != null || local.image == null ? [] : var.release != null ? [trimsuffix(var.release, ".0")] : [local.image.usual, "*"]
+  amis     = compact(concat([var.ami], flatten(data.aws_ami_ids.newest_first[*].ids)))
 }
 
-data "aws_ami" "newest" {
-  count       = var.ami == null && local.image != null ? 1 : 0
-  most_recent = true
-  owners      = [local.image.owner]
+data "aws_ami_ids" "newest_first" {
+  count  = length(local.releases)
+  owners = [local.image.owner]
 
   filter {
     name   = "name"
-    values = [local.image.name]
+    values = [format(local.image.name, local.releases[count.index])]
   }
 }
 
@@ -93,15 +95,19 @@ resource "aws_security_group" "this" {
 }
 
 resource "aws_instance" "this" {
-  ami                    = var.ami != null ? var.ami : one(data.aws_ami.newest[*].id)
+  ami                    = try(local.amis[0], null)
   instance_type          = var.instance_type != null ? var.instance_type : try(local.fitting[0], null)
   subnet_id              = data.aws_subnet.this.id
   vpc_security_group_ids = [aws_security_group.this.id]
   key_name               = var.public_key != null ? aws_key_pair.this[0].key_name : var.key_name
   tags                   = { Name = var.name }
 
-  root_block_device {
-    volume_size = local.mib.disk > 0 ? ceil(local.mib.disk / 1024) : null
+  dynamic "root_block_device" {
+    for_each = local.mib.disk > 0 ? [ceil(local.mib.disk / 1024)] : []
+
+    content {
+      volume_size = root_block_device.value
+    }
   }
 
   lifecycle {
@@ -109,8 +115,8 @@ resource "aws_instance" "this" {
     ignore_changes = [ami]
 
     precondition {
-      condition     = var.ami != null || local.image != null
-      error_message = "Images are known for ${join(", ", keys(local.images))}. For another distribution, give the input ami."
+      condition     = length(local.amis) > 0
+      error_message = "Found no image of that distribution and version. Give the input ami, or use one of: ${join(", ", keys(local.images))}."
     }
 
     precondition {
