@@ -19,8 +19,15 @@ const (
 
 var errTimeout = errors.New("timed out")
 
-// poll asks until the answer is yes, or the limit has passed. The pauses grow with the wait,
-// so that an end is noticed within 0.3 s or a quarter of the time taken, and never later than 5 s.
+// pauseAfter grows with the wait, so that an end is noticed within 0.3 s or a quarter of the time taken, and never later than 5 s.
+func pauseAfter(asked int, elapsed time.Duration) time.Duration {
+	if asked == 1 {
+		return 60 * time.Millisecond
+	}
+	return min(max(elapsed*24/100, 280*time.Millisecond), 5*time.Second)
+}
+
+// poll asks until the answer is yes, or the limit has passed.
 func poll(ctx context.Context, limit time.Duration, done func() (bool, error)) error {
 	started := time.Now()
 	for asked := 1; ; asked++ {
@@ -31,11 +38,7 @@ func poll(ctx context.Context, limit time.Duration, done func() (bool, error)) e
 		if elapsed >= limit {
 			return errTimeout
 		}
-		pause := min(max(elapsed*24/100, 280*time.Millisecond), 5*time.Second)
-		if asked == 1 {
-			pause = 60 * time.Millisecond
-		}
-		if err := deck.Sleep(ctx, min(pause, limit-elapsed)); err != nil {
+		if err := deck.Sleep(ctx, min(pauseAfter(asked, elapsed), limit-elapsed)); err != nil {
 			return err
 		}
 	}

@@ -4,10 +4,7 @@ package scan_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -28,21 +25,21 @@ func BenchmarkScanAWS(b *testing.B) {
 	b.Run("nubes", func(b *testing.B) {
 		s := e.site(b, terraform)
 		args := append(e.flags(s), "--force")
-		memory := watchMemory(b, s)
+		stop := s.Watch("nubes")
 		var o outcome
 		for b.Loop() {
 			o = s.scan(0, args...)
 		}
 		ours = b.Elapsed() / time.Duration(b.N)
-		own, all := memory()
+		usage := stop()
 		e.wantAll(b, o)
 		s.wantImportsOnly(o)
-		b.ReportMetric(own, "own-MiB")
-		b.ReportMetric(all, "all-MiB")
+		b.ReportMetric(usage.PeakMiB, "own-MiB")
+		b.ReportMetric(usage.AllMiB, "all-MiB")
 		b.ReportMetric(float64(len(o.Imported)), "resources")
 		b.ReportMetric(float64(len(o.Imported)), "clean")
-		if own >= maxOwnMiB {
-			b.Errorf("the scan took %.0f MiB, and may take %d", own, maxOwnMiB)
+		if usage.PeakMiB >= maxOwnMiB {
+			b.Errorf("the scan took %.0f MiB, and may take %d", usage.PeakMiB, maxOwnMiB)
 		}
 	})
 	b.Run("terraform-query-and-plan", func(b *testing.B) {
@@ -65,7 +62,7 @@ func (e *estate) baseline(b *testing.B, cli tftest.CLI, file, content string, co
 	s.Config("provider \"aws\" {\n" + strings.Join(awsSettings, "\n") + "\n}\n")
 	s.Write(file, content)
 	s.Init()
-	memory := watchMemory(b, s)
+	stop := s.Watch("nubes")
 	var last tftest.Result
 	spent := map[string]time.Duration{}
 	for b.Loop() {
@@ -76,8 +73,7 @@ func (e *estate) baseline(b *testing.B, cli tftest.CLI, file, content string, co
 			spent[command[0]] += time.Since(start)
 		}
 	}
-	_, all := memory()
-	b.ReportMetric(all, "all-MiB")
+	b.ReportMetric(stop().AllMiB, "all-MiB")
 	for command, duration := range spent {
 		b.ReportMetric(duration.Seconds()/float64(b.N), command+"-s")
 	}
@@ -114,70 +110,4 @@ func (e *estate) importBlocks() string {
 		fmt.Fprintf(&code, "import {\nto = %s.r%d\nid = %q\n}\n", object.Type, i, object.ID)
 	}
 	return code.String()
-}
-
-var (
-	residentLine = regexp.MustCompile(`VmRSS:\s+(\d+)`)
-	peakLine     = regexp.MustCompile(`VmHWM:\s+(\d+)`)
-)
-
-// watchMemory samples the test's descendants that have the site's home. It returns a function that stops it and gives,
-// in MiB, the peak of the nubes process and the peak sum of all.
-func watchMemory(b *testing.B, s site) func() (own, all float64) {
-	var own, all float64
-	sample := func() {
-		sum := 0.0
-		for _, dir := range descendants("/proc/self") {
-			// A process may end at any point, and then counts as nothing.
-			environment, _ := os.ReadFile(filepath.Join(dir, "environ"))
-			status, _ := os.ReadFile(filepath.Join(dir, "status"))
-			resident, peak := residentLine.FindSubmatch(status), peakLine.FindSubmatch(status)
-			if resident == nil || !strings.Contains(string(environment), "HOME="+s.Home+"\x00") {
-				continue
-			}
-			sum += mebibytes(resident[1])
-			if strings.HasPrefix(string(status), "Name:\tnubes\n") {
-				own = max(own, mebibytes(peak[1]))
-			}
-		}
-		all = max(all, sum)
-	}
-	stop, stopped := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(stopped)
-		for {
-			select {
-			case <-time.After(100 * time.Millisecond):
-				sample()
-			case <-stop:
-				return
-			case <-b.Context().Done():
-				return
-			}
-		}
-	}()
-	return func() (float64, float64) {
-		close(stop)
-		<-stopped
-		if all == 0 {
-			b.Error("no process was seen in /proc")
-		}
-		return own, all
-	}
-}
-
-func descendants(dir string) (all []string) {
-	lists, _ := filepath.Glob(filepath.Join(dir, "task", "*", "children"))
-	for _, list := range lists {
-		children, _ := os.ReadFile(list)
-		for pid := range strings.FieldsSeq(string(children)) {
-			all = append(append(all, "/proc/"+pid), descendants("/proc/"+pid)...)
-		}
-	}
-	return all
-}
-
-func mebibytes(kibibytes []byte) float64 {
-	n, _ := strconv.Atoi(string(kibibytes))
-	return float64(n) / 1024
 }
