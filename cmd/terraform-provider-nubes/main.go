@@ -2,11 +2,10 @@
 package main
 
 import (
-	"context"
 	"flag"
 	"log"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
 	"terraform.local/nubes/internal/mirror"
 	"terraform.local/nubes/internal/provider"
@@ -15,8 +14,11 @@ import (
 func main() {
 	debug := flag.Bool("debug", false, "wait for a CLI to attach, for use under a debugger")
 	flag.Parse()
-	options := providerserver.ServeOpts{Address: mirror.Source, Debug: *debug}
-	if err := providerserver.Serve(context.Background(), provider.New, options); err != nil {
+	var options []tf6server.ServeOpt
+	if *debug {
+		options = append(options, tf6server.WithManagedDebug())
+	}
+	if err := provider.Serve(mirror.Source, options...); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -19,7 +19,8 @@ import (
 // target reports a figure, and fails the benchmark if it is over its limit.
 func target(b *testing.B, figure, limit float64, unit string) {
 	b.Helper()
-	if b.ReportMetric(figure, unit); figure > limit {
+	b.ReportMetric(figure, unit)
+	if figure > limit {
 		b.Errorf("%s is %.2f, and may be %.2f", unit, figure, limit)
 	}
 }

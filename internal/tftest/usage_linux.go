@@ -38,10 +38,11 @@ func (w *Workspace) Watch(program string) (stop func() Usage) {
 		sum := 0.0
 		for _, dir := range descendants("/proc/self") {
 			// A process may end at any point, and then counts as nothing.
+			// The file comes first: until a new process has loaded its own, it has its parent's memory.
+			file, _ := os.Readlink(filepath.Join(dir, "exe"))
 			environment, _ := os.ReadFile(filepath.Join(dir, "environ"))
 			status, _ := os.ReadFile(filepath.Join(dir, "status"))
 			stat, _ := os.ReadFile(filepath.Join(dir, "stat"))
-			file, _ := os.Readlink(filepath.Join(dir, "exe"))
 			resident, peak, cpu := residentLine.FindSubmatch(status), peakLine.FindSubmatch(status), cpuFields.FindSubmatch(stat)
 			if resident == nil || peak == nil || cpu == nil || !strings.Contains(string(environment), "HOME="+w.Home+"\x00") {
 				continue
