@@ -73,7 +73,9 @@ func TestAConsoleChangeWhileValuesArePostedIsKept(t *testing.T) {
 	var once sync.Once
 	w.intercept(func(_ http.ResponseWriter, r *http.Request) bool {
 		if strings.HasSuffix(r.URL.Path, "/validate-cfs") {
-			once.Do(func() { w.must(w.Run(target.UID, "modify", sandbox.Params{"clusterConfiguration": map[string]any{"memory": 900}})) })
+			once.Do(func() {
+				w.must(w.Run(target.UID, "modify", sandbox.Params{"clusterConfiguration": map[string]any{"memory": 900}}))
+			})
 		}
 		return false
 	})

@@ -57,7 +57,9 @@ func newWorld(t tester, options sandbox.Options) *world {
 	return w
 }
 
-func (w *world) intercept(gateway func(http.ResponseWriter, *http.Request) bool) { w.gateway.Store(&gateway) }
+func (w *world) intercept(gateway func(http.ResponseWriter, *http.Request) bool) {
+	w.gateway.Store(&gateway)
+}
 
 // run returns the engine of a new process with the world's journal.
 func (w *world) run() *Engine { return w.runWith(w.journal) }

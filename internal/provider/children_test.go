@@ -57,14 +57,14 @@ func (c *cloud) addParents() string {
 	c.add("vc_vdc_group", "vc_vdc_group", sandbox.Params{"vdcUid": primary})
 	c.add("zones_v2", "zones_v2", sandbox.Params{"zoneName": "example.com"})
 	c.must(c.SetStatus(c.put("nextcloud", "nextcloud", nil), sandbox.Suspended))
-	config := `variable "changed" { default = false }` + "\n"
+	blocks := []string{`variable "changed" { default = false }` + "\n"}
 	for _, k := range childCases {
 		if len(c.Find(k.service, k.service)) == 0 {
 			c.put(k.service, k.service, nil)
 		}
-		config += child(k.service+"_"+k.noun, "it", set(k.service+"_id", c.only(k.service, k.service).UID), strings.ReplaceAll(k.lines, "; ", "\n"))
+		blocks = append(blocks, child(k.service+"_"+k.noun, "it", set(k.service+"_id", c.only(k.service, k.service).UID), strings.ReplaceAll(k.lines, "; ", "\n")))
 	}
-	return config
+	return strings.Join(blocks, "")
 }
 
 // rows counts what the cloud holds of a case.
