@@ -14,8 +14,6 @@ import (
 	"terraform.local/nubes/internal/specsync"
 )
 
-func init() { register(newCatalogCommand) }
-
 func newCatalogCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "catalog",

@@ -61,7 +61,7 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(commands()...)
+	root.AddCommand(newCatalogCommand(), newDoctorCommand(), newInstallCommand(), newSandboxCommand(), newScanCommand(), newToscaCommand())
 	return root
 }
 

@@ -11,8 +11,6 @@ import (
 	"terraform.local/nubes/internal/doctor"
 )
 
-func init() { register(newDoctorCommand) }
-
 func newDoctorCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{

@@ -11,8 +11,6 @@ import (
 	"terraform.local/nubes/internal/version"
 )
 
-func init() { register(newInstallCommand) }
-
 const requiredProviderHint = `Installed version %[2]s. Require it, then run "tofu init" or "terraform init":
 
   terraform {

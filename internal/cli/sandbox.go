@@ -15,8 +15,6 @@ import (
 	"terraform.local/nubes/internal/spec"
 )
 
-func init() { register(newSandboxCommand) }
-
 func newSandboxCommand() *cobra.Command {
 	options := sandbox.Options{RetryAfter: time.Second}
 	var listen, catalogDir string

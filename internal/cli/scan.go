@@ -16,8 +16,6 @@ import (
 	"terraform.local/nubes/internal/scan"
 )
 
-func init() { register(newScanCommand) }
-
 func newScanCommand() *cobra.Command {
 	var options scan.Options
 	var match string

@@ -16,8 +16,6 @@ import (
 	"terraform.local/nubes/internal/tosca/source"
 )
 
-func init() { register(newToscaCommand) }
-
 // toscaFlags are the flags of all the tosca commands. Each command takes them all, so that one set of flags can be
 // repeated from validate to undeploy.
 type toscaFlags struct {

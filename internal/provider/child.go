@@ -55,6 +55,7 @@ func (r *childResource) Create(ctx context.Context, req resource.CreateRequest, 
 	generated := slices.DeleteFunc(slices.Clone(r.fields), func(f field) bool { return !f.Generate || f.in(state).IsKnown() })
 	r.fields.complete(state, config, live, m)
 	for _, f := range generated {
+		m.Generated = append(m.Generated, f.Name)
 		if text, made := used[f.Path]; made && r.storeSecrets {
 			f.setIn(state, f.valueOf(text))
 		} else {
@@ -133,6 +134,14 @@ func (r *childResource) absorb(ctx context.Context, state object, child lifecycl
 	if r.kind.HasPassword {
 		r.readPassword(ctx, state, password, child, parent, diags)
 	}
+	for _, f := range r.fields {
+		if f.Generate && importing {
+			m.Generated = append(m.Generated, f.Name)
+		}
+		if slices.Contains(m.Generated, f.Name) && (!r.storeSecrets || f.in(state).IsNull()) {
+			r.readPassword(ctx, state, f.Name, child, parent, diags)
+		}
+	}
 	if importing {
 		m.Imported, m.Foreign = true, true
 		state.put(idAttribute, r.kind.ID(child.ParentUID, r.fields.values(state)))
@@ -162,6 +171,7 @@ func (r *childResource) Update(ctx context.Context, req resource.UpdateRequest, 
 		}
 	}
 	m.Imported = false
+	m.Generated = slices.DeleteFunc(m.Generated, func(name string) bool { return !config.get(name).IsNull() || !config.get(name+"_wo").IsNull() })
 	resp.State.Raw = state.value()
 	setIdentity(resp.Identity, identityOf(child))
 	m.store(ctx, resp.Private, r.kind.Additions, diags)

@@ -167,7 +167,9 @@ func importChildren(t *testing.T, c *cloud, first *tftest.Workspace) *tftest.Wor
 	wantChanges(t, w.Plan(), want)
 	w.Apply()
 	wantEqual(t, "the count of writes after the import", c.Requests("POST"), writes)
-	wantEqual(t, "the imported password", w.Resource("nubes_postgres_user.it").Text("password"), first.Resource("nubes_postgres_user.it").Text("password"))
+	for _, address := range []string{"nubes_postgres_user.it", "nubes_mariadb_user.it"} {
+		wantEqual(t, "the imported password of "+address, w.Resource(address).Text("password"), first.Resource(address).Text("password"))
+	}
 	w.Remove("imports.tf")
 	return w
 }

@@ -31,6 +31,8 @@ type memory struct {
 	Targets map[string]target `json:"targets,omitempty"`
 	// Claimed lists the shared lists whose value came from the configuration, not from the cloud.
 	Claimed []string `json:"claimed,omitempty"`
+	// Generated lists the passwords that the configuration did not give.
+	Generated []string `json:"generated,omitempty"`
 	// Additions lists what an overlay gave to the type.
 	Additions []string `json:"additions,omitempty"`
 }

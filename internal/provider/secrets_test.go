@@ -86,7 +86,7 @@ func TestSecretsCanStayOutOfState(t *testing.T) {
 		source, mariadb := c.put("redis", "source", nil), c.put("mariadb", "mariadb", nil)
 		w := tftest.New(t, cli, c.endpoint)
 		config := func(version, nested, sleep string) {
-			w.Config(`provider "nubes" { store_secrets = false }` + "\n" + `ephemeral "nubes_secrets" "source" { ` + set("instance_uid", source) + " }\n" +
+			w.Config(`ephemeral "nubes_secrets" "source" { ` + set("instance_uid", source) + " }\n" +
 				redis("cache") +
 				block("pgadmin", "ui", `login = "a@example.com"`, `password_wo = ephemeral.nubes_secrets.source.secrets["adminPass"]`, "password_wo_version = 1") +
 				dummy("it", "duration_ms = "+sleep, set("map_example_secret_wo", nested), "map_example_secret_wo_version = "+version, `bodymessage_wo = "planted-body"`) +
@@ -99,6 +99,8 @@ func TestSecretsCanStayOutOfState(t *testing.T) {
 		wantEqual(t, "the password from the ephemeral resource", c.only("pgadmin", "ui").Param("password"), adminPass)
 		wantEqual(t, "the nested secret", c.only("dummy", "it").Param("mapExample.secret"), "planted-first")
 
+		// Turning the setting off takes out what state holds already.
+		w.Write("provider.tf", `provider "nubes" { store_secrets = false }`)
 		config("2", "planted-second", "0")
 		wantChanges(t, w.Plan(), map[string]string{"nubes_dummy.it": "update", "nubes_mariadb_user.given": "replace"})
 		w.Apply()
