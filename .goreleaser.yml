@@ -42,7 +42,7 @@ archives:
     files:
       - src: LICENSE
         info: *dated
-      - src: README.md
+      - src: README*
         info: *dated
       - src: examples/demo/*
         info: *dated

@@ -46,10 +46,11 @@ lint: ## Run golangci-lint, go vet and actionlint
 	go vet -tags=peers,examples ./...
 	$(call run,actionlint) .github/workflows/*.yml
 
+# Builds that ran side by side would each compile the packages that they share.
 publish: ## Release the current tag: sign it with GPG_FINGERPRINT, upload it to PUBLISH_TO
 	@: "$${GPG_FINGERPRINT:?name the signing key}" "$${PUBLISH_TO:?name s3://BUCKET or a folder}"
 	$(MAKE) site
-	$(call run,goreleaser) release --clean
+	$(call run,goreleaser) release --clean --parallelism=1
 	gpg --armor --export "$$GPG_FINGERPRINT" >dist/signing-key.asc
 	go run ./tools/publish -dist dist -key dist/signing-key.asc -site site -to "$$PUBLISH_TO"
 

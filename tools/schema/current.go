@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
@@ -27,7 +28,7 @@ func current(ctx context.Context) (snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	if faults := append(schemas.Diagnostics, identities.Diagnostics...); len(faults) > 0 {
+	if faults := slices.Concat(schemas.Diagnostics, identities.Diagnostics); len(faults) > 0 {
 		return nil, fmt.Errorf("%s: %s", faults[0].Summary, faults[0].Detail)
 	}
 
