@@ -52,18 +52,16 @@ func newToscaCommand() *cobra.Command {
 
 func (f *toscaFlags) options() (compile.Options, error) {
 	options := compile.Options{
-		Provided: nubes.Provided, Templates: []source.Path{library.Templates},
+		Provided: nubes.Provided, BuiltIn: []source.Path{library.Templates},
 		Tags: map[string][]string{}, Use: map[string]source.Path{},
 	}
 	var err error
 	if options.ImportPath, err = toscaFolders("--import-path", f.importPath); err != nil {
 		return options, err
 	}
-	own, err := toscaFolders("--templates", f.templates)
-	if err != nil {
+	if options.Templates, err = toscaFolders("--templates", f.templates); err != nil {
 		return options, err
 	}
-	options.Templates = append(own, options.Templates...)
 	for _, flag := range f.tags {
 		node, text, forNode := strings.Cut(flag, "=")
 		if !forNode {
@@ -278,7 +276,7 @@ func newToscaTemplatesCommand() *cobra.Command {
 			if err := os.CopyFS(args[0], library.Files()); err != nil {
 				return fmt.Errorf("%w; name a folder that does not exist yet", err)
 			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "Copied the built-in templates to %s. Give those you keep tags of your own, or they tie with the originals.\n", args[0])
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "Copied the built-in templates to %s. Use your copies with --templates %[1]s.\n", args[0])
 			return err
 		},
 	}

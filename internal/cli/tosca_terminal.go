@@ -30,7 +30,7 @@ func toscaTerminalOf(cmd *cobra.Command) *toscaTerminal {
 
 // Input reads a line, or gives up at Ctrl-C.
 func (t *toscaTerminal) Input(question string, secret bool) (string, error) {
-	fmt.Fprintf(t.out, "%s: ", question)
+	fmt.Fprintf(t.out, "%s: ", strings.TrimSuffix(question, "."))
 	fd := int(t.in.Fd())
 	if before, err := term.GetState(fd); err == nil {
 		defer func() { _ = term.Restore(fd, before) }()

@@ -178,6 +178,7 @@ func TestBuiltInTemplates(t *testing.T) {
 	for _, path := range paths {
 		u.want(u.tosca("validate", path).Stderr, "")
 	}
+	u.want(u.plan("server.yaml", "--tag", "aws", "--templates", "copy").Nodes[1].Substitute.Template, filepath.FromSlash("copy/aws/compute.yaml"))
 	var modules []string
 	for _, op := range u.plan("network.yaml", "--tag", "openstack", "--tag", "server=floating-ip").Operations {
 		modules = append(modules, op.Artifact)
@@ -192,6 +193,9 @@ func TestBuiltInTemplates(t *testing.T) {
   end
   n1 -->|"server"| n0
 `)
+	u.Write("install.sh", "")
+	u.edit("server.yaml", "\n  outputs:", "    app: { type: SoftwareComponent, interfaces: { Standard: { create: install.sh } } }\n  outputs:")
+	u.wantIn(u.tosca("plan", "server.yaml", "--tag", "aws").Stderr, "runs on the machine that deploys")
 	u.edit("server.yaml", "distribution: ubuntu", "distribution: ubuntu\n            version: 24.04")
 	u.fails(append([]string{"plan"}, onNubes("server.yaml")...), `no entry "24.04"`, "22.04")
 }

@@ -28,6 +28,10 @@ func TestPeersAnsible(t *testing.T) {
 `)
 	u.Write("echo.yaml", "- { hosts: all, gather_facts: false, roles: [echo] }\n")
 	u.wantEcho("echo.yaml")
+	u.edit("t.yaml", "number: 41", "number: 41\n            ansible_host: 127.0.0.1\n            ansible_connection: local")
+	u.edit("roles/echo/tasks/main.yaml", `echo: "{{ text }}"`, `echo: "{{ inventory_hostname }} {{ ansible_host }}"`)
+	u.deploy("t.yaml")
+	u.want(u.outputs()["echo"], "target 127.0.0.1")
 	u.edit("echo.yaml", "hosts: all", "hosts: webservers")
 	u.fails([]string{"deploy", "t.yaml", "--yes"}, "webservers")
 }
@@ -96,6 +100,7 @@ func TestPeersServerOnAWS(t *testing.T) {
 	u.want(u.machines(), [][]string{{"terminated", "t3.medium"}})
 }
 
+// It does not undeploy: on the emulator the provider waits minutes for an interface to detach.
 func TestPeersNetworkAndPortOnAWS(t *testing.T) {
 	u := newAWSUser(t)
 	u.edit("network.yaml", "      requirements:\n        - dependency", `      capabilities:
@@ -108,7 +113,6 @@ func TestPeersNetworkAndPortOnAWS(t *testing.T) {
 	u.wantIn(address, "10.20.30.")
 	machine := u.machines()[0]
 	u.want(append(machine[:2], machine[3:]...), []string{"running", "t3.xlarge", address})
-	u.undeploy()
 }
 
 // No OpenStack runs here, so its modules are only checked against the provider's schema, which needs no cloud.

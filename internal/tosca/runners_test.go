@@ -1,6 +1,8 @@
 package tosca_test
 
 import (
+	"archive/zip"
+	"bytes"
 	"fmt"
 	"os"
 	"strings"
@@ -67,13 +69,14 @@ func (u user) wantEcho(implementation string) {
 
 func TestBash(t *testing.T) {
 	u := newUser(t, "")
+	u.Setenv("CLOUD_TOKEN", "inherited-s3cr3t")
 	u.Write("lib/next.sh", "export next=$((number + 1))\r\n")
 	u.Write("scripts/echo.sh", "\uFEFF"+strings.ReplaceAll(`#!/bin/bash
 set -euo pipefail
 trap 'echo bye' EXIT
 source ../lib/next.sh
 export echo=$text made_token=made-s3cr3t
-echo "$password $made_token"
+echo "$password $made_token $CLOUD_TOKEN"
 exit 0
 `, "\n", "\r\n"))
 	u.wantEcho("{ primary: scripts/echo.sh, dependencies: [lib/next.sh] }")
@@ -150,4 +153,38 @@ func TestUndeployAfterModuleThatNeverApplied(t *testing.T) {
 	u.Write("t.yaml", echoing("module"))
 	u.fails([]string{"deploy", "t.yaml", "--yes"}, `"absent"`)
 	u.undeploy()
+}
+
+func TestCSAR(t *testing.T) {
+	u := newUser(t, "")
+	var data bytes.Buffer
+	archive := zip.NewWriter(&data)
+	for name, text := range map[string]string{
+		"TOSCA-Metadata/TOSCA.meta": "CSAR-Version: 1.1\nEntry-Definitions: Definitions/main.yaml\nOther-Definitions: Definitions/inner.yaml\n",
+		"Definitions/main.yaml": header + `topology_template:
+  node_templates: { узел: { type: Compute, directives: [substitute] } }
+  outputs: { address: { value: { get_attribute: [узел, private_address] } } }`,
+		"Definitions/inner.yaml": header + `topology_template:
+  substitution_mappings: { node_type: Compute, attributes: { private_address: [address] } }
+  node_templates:
+    vm:
+      type: Root
+      artifacts: { script: ../Scripts/create.sh, data: ../Files/address.txt }
+      interfaces: { Standard: { create: { implementation: script, inputs: { file: { get_artifact: [SELF, data] } } } } }
+  outputs: { address: { value: { get_operation_output: [vm, Standard, create, address] } } }`,
+		"Scripts/create.sh": `export address=$(<"$file")`,
+		"Files/address.txt": "192.0.2.7",
+	} {
+		file, err := archive.Create(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		fmt.Fprint(file, text)
+	}
+	if err := archive.Close(); err != nil {
+		t.Fatal(err)
+	}
+	u.Write("it.csar", data.String())
+	u.deploy("it.csar")
+	u.want(u.tosca("outputs", "address").Stdout, "192.0.2.7\n")
 }

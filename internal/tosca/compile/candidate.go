@@ -16,6 +16,7 @@ type candidate struct {
 	tags []string
 	// passesTags marks a template with no tags that has abstract nodes: it leaves the choice of a cloud to those.
 	passesTags bool
+	builtIn    bool
 	file       *template.File
 	problems   *source.Problems
 }
@@ -34,15 +35,15 @@ func (c *compiler) index() []*candidate {
 	}
 	c.candidates = []*candidate{}
 	seen := map[source.Path]bool{c.entry.Path.Canonical(): true}
-	add := func(path source.Path, tags []string) {
+	add := func(path source.Path, tags []string, builtIn bool) {
 		if key := path.Canonical(); !seen[key] {
 			seen[key] = true
 			if k := c.inspect(path, tags); k != nil {
-				c.candidates = append(c.candidates, k)
+				k.builtIn, c.candidates = builtIn, append(c.candidates, k)
 			}
 		}
 	}
-	for _, dir := range c.Templates {
+	for _, dir := range slices.Concat(c.Templates, c.BuiltIn) {
 		files, err := dir.Files()
 		if err != nil {
 			c.problems.Errorf(source.Pos{}, "--templates: %v", err)
@@ -55,16 +56,16 @@ func (c *compiler) index() []*candidate {
 		}
 		for _, file := range files {
 			if file.IsYAML() && file.Base() != tagsFile {
-				add(file, tags[file])
+				add(file, tags[file], slices.Contains(c.BuiltIn, dir))
 			}
 		}
 	}
 	for _, path := range c.pkg.Others {
-		add(path, nil)
+		add(path, nil, false)
 	}
 	for _, file := range c.entry.Imported() {
 		if file.Topology != nil {
-			add(file.Path, nil)
+			add(file.Path, nil, false)
 		}
 	}
 	return c.candidates

@@ -26,8 +26,8 @@ type Options struct {
 	ImportPath []source.Path
 	// Provided returns the content of files that can be imported without being anywhere, or nil.
 	Provided func(name string) ([]byte, error)
-	// Templates lists the folders of substitution candidates.
-	Templates []source.Path
+	// Templates and BuiltIn list the folders of substitution candidates. The built-in ones lose a tie with any other.
+	Templates, BuiltIn []source.Path
 	// Tags are asked of each node's substitute, by the node's id. Those under "" are asked of all.
 	Tags map[string][]string
 	// Use names the substitute of a node.
@@ -133,6 +133,7 @@ func (c *compiler) check() *scope {
 	c.checkOrder()
 	for _, n := range c.nodes {
 		n.checkUse()
+		n.checkWhereScriptsRun()
 	}
 	c.checkOptions()
 	return top

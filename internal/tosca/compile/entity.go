@@ -69,7 +69,7 @@ func (e *entity) property(name string) value.Expr {
 	if def == nil {
 		return value.Expr{}
 	}
-	if !e.open && e.outer == nil && a.Value.Known() && def.Default().Known() && (e.scope.Mapping == nil || !e.isNode()) {
+	if e.isLiteral(name) {
 		if a.Value.Unset() {
 			return def.Default()
 		}
@@ -82,6 +82,12 @@ func (e *entity) property(name string) value.Expr {
 		}
 		return def.Conform(v, at, e.scope.problems)
 	})
+}
+
+// isLiteral reports whether a defined property is just what is written, with no function or mapping to follow.
+func (e *entity) isLiteral(name string) bool {
+	return !e.open && e.outer == nil && (e.scope.Mapping == nil || !e.isNode()) &&
+		e.assigned.Properties[name].Value.Known() && e.properties[name].Default().Known()
 }
 
 // find returns what is assigned to a property, or else its default. What comes from outside a substitute wins.

@@ -65,6 +65,7 @@ func TestRefusals(t *testing.T) {
 		"derive from each other deeper":          "node_types:\n  T0: {}\n" + repeated(200, "  T%[2]d: { derived_from: T%[1]d }\n"),
 		"cannot become integer":                  "node_types: { A: { derived_from: Database, properties: { name: { type: integer } } } }",
 		`no operation "craete"`:                  nodes("a: { type: Root, interfaces: { Standard: { craete: a.sh } } }"),
+		"a key must be a plain name":             "metadata: { a: {{ b }} }",
 		"copies itself":                          nodes("a: { copy: b }, b: { copy: a }"),
 		"form a cycle, so no node":               nodes("a: { type: Root, requirements: [dependency: b] }, b: { type: Root, requirements: [dependency: a] }"),
 		"occurs 2 times":                         nodes("a: { type: DBMS, requirements: [host: b, host: b] }, b: { type: Compute }"),
@@ -171,4 +172,14 @@ func FuzzCompile(f *testing.F) {
 			t.Errorf("the model holds a value that nothing can compute: %s", value.JSON(result.Model))
 		}
 	})
+}
+
+func TestEachNodeFindsItsOwnTarget(t *testing.T) {
+	tree := files{"main.yaml": "topology_template:\n  node_templates:\n" + repeated(3, `
+    vm%[1]d: { type: Compute, capabilities: { host: { properties: { name: h%[1]d } } } }
+    db%[1]d: { type: DBMS, requirements: [host: { node_filter: { capabilities: [host: { properties: [name: h%[2]d] }] } }] }`)}
+	tree.refuse(t, compile.Options{}, `node "db2" has no candidate`, "vm0: host.name is h0, and must be equal: h3")
+	tree["main.yaml"] = strings.Replace(tree["main.yaml"], "name: h3", "name: h0", 1)
+	m := tree.compile(t, compile.Options{})
+	want(t, [][]string{targets(nodeOf(t, m, "db0")), targets(nodeOf(t, m, "db2"))}, [][]string{{"host:vm1"}, {"host:vm0"}})
 }

@@ -60,6 +60,51 @@ func (s *scope) offers(w wanted) []*entity {
 	return offers
 }
 
+// demand is a property that filters compare for equality, of the offers for something.
+type demand struct {
+	wanted
+	capability, property string
+}
+
+// shortlist returns fewer offers if the filter demands a certain text, so that thousands of nodes that each look for
+// their own target do not each look at all.
+func (n *node) shortlist(need *template.Need) []*entity {
+	s, w := n.scope, wantedBy(need)
+	if need.TargetFilter == nil {
+		return s.offers(w)
+	}
+	for _, clause := range need.TargetFilter.Clauses {
+		if clause.Operator != "equal" || !clause.Operand.Known() {
+			continue
+		}
+		key := demand{w, clause.Capability, clause.Property}
+		if _, known := s.byText[key]; !known {
+			s.byText[key] = indexByText(s.offers(w), clause)
+		}
+		if offers := s.byText[key][clause.Operand.Text()]; len(offers) > 0 {
+			return offers
+		}
+	}
+	return s.offers(w)
+}
+
+// indexByText returns nil unless the property is a literal string in every offer.
+func indexByText(offers []*entity, clause template.Clause) map[string][]*entity {
+	index := map[string][]*entity{}
+	for _, c := range offers {
+		holder := c.node.entity
+		if clause.Capability != "" {
+			holder = c.node.capability(clause.Capability)
+		}
+		if holder == nil || holder.properties[clause.Property] == nil || holder.properties[clause.Property].Kind != value.String || !holder.isLiteral(clause.Property) {
+			return nil
+		}
+		text := holder.property(clause.Property).Text()
+		index[text] = append(index[text], c)
+	}
+	return index
+}
+
 // search finds the target of a need that names none: the first that fits, if possible one that the requirement does
 // not use yet and that lists the node's type as a valid source.
 func (n *node) search(need *template.Need, taken []*relationship, unassigned bool) *relationship {
@@ -67,7 +112,7 @@ func (n *node) search(need *template.Need, taken []*relationship, unassigned boo
 	var best, rival *entity
 	var reasons []string
 	bestFlaws := 0
-	for _, c := range n.scope.offers(wantedBy(need)) {
+	for _, c := range n.shortlist(need) {
 		if c.node == n || !hasRoom(c) {
 			continue
 		}

@@ -19,6 +19,7 @@ import (
 type operation struct {
 	model.Operation
 	stores []store
+	pos    source.Pos
 }
 
 // store sends an output to an attribute.
@@ -160,7 +161,7 @@ func (e *entity) implement(op *operation, implementation *template.Implementatio
 	}
 	primary := resolve(implementation.Primary)
 	file := primary.Dir.Join(primary.File)
-	op.Runner, op.Timeout = runnerOf(primary, file), implementation.Timeout
+	op.Runner, op.Timeout, op.pos = runnerOf(primary, file), implementation.Timeout, implementation.Primary.Pos
 	if implementation.Host == "HOST" {
 		s.problems.Warnf(implementation.Primary.Pos, "operation_host has no effect: every artifact runs on the machine that deploys")
 	}
@@ -182,6 +183,20 @@ func (e *entity) implement(op *operation, implementation *template.Implementatio
 	}
 	bundle := s.pack(packing{primary, implementation, op.Runner}, file, dependencies)
 	op.Bundle, op.Entry = bundle.Digest, bundle.Entry
+}
+
+// checkWhereScriptsRun warns of scripts that their author may expect to run on a machine in a cloud.
+func (n *node) checkWhereScriptsRun() {
+	for _, op := range n.operations {
+		if _, remote := op.Inputs["ansible_host"]; op.Runner != model.Bash && (op.Runner != model.Ansible || remote) {
+			continue
+		}
+		for host := range n.hosts() {
+			if create := host.operations["Standard.create"]; create != nil && create.Runner.Declarative() && host.node.capability("os") != nil {
+				n.scope.problems.Warnf(op.pos, "this runs on the machine that deploys, not on the node's host; to work there, use a playbook with the input ansible_host")
+			}
+		}
+	}
 }
 
 // runnerOf goes by the names of the artifact's types, since every tool has its own for the same thing, and then by

@@ -22,6 +22,7 @@ type scope struct {
 	named   map[string]*node
 	inputs  memo
 	matches map[wanted][]*entity
+	byText  map[demand]map[string][]*entity
 
 	outputs   map[string]value.Expr
 	workflows map[string]*workflow
@@ -29,7 +30,7 @@ type scope struct {
 }
 
 func (c *compiler) newScope(file *template.File, parent *node) *scope {
-	s := &scope{compiler: c, Topology: file.Topology, file: file, parent: parent, matches: map[wanted][]*entity{}}
+	s := &scope{compiler: c, Topology: file.Topology, file: file, parent: parent, matches: map[wanted][]*entity{}, byText: map[demand]map[string][]*entity{}}
 	s.named = make(map[string]*node, len(s.Nodes))
 	for _, t := range s.Nodes {
 		n := s.newNode(t)

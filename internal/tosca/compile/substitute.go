@@ -124,12 +124,16 @@ func (k *candidate) lacks(asked []string) []string {
 	return slices.DeleteFunc(slices.Clone(asked), func(tag string) bool { return k.passesTags || slices.Contains(k.tags, tag) })
 }
 
-// rank is lower for a better fit: fewest extra tags first, and then the node's own type before a derived one.
+// rank is lower for a better fit: fewest extra tags first, then the user's own before a built-in one, and then the
+// node's very type before a derived one.
 func (n *node) rank(k *candidate, asked []string) int {
 	const last = 1 << 20
-	rank := 2 * (len(k.tags) - len(asked))
+	rank := 4 * (len(k.tags) - len(asked))
 	if k.passesTags && len(asked) > 0 {
 		rank = last
+	}
+	if k.builtIn {
+		rank += 2
 	}
 	if !n.kind.Is(k.file.Topology.Mapping.Type) {
 		rank++
@@ -180,6 +184,9 @@ func (n *node) verdicts(asked []string, tied []*candidate) string {
 			why = "it lacks the tag " + strings.Join(lacking, ", ")
 		} else if why == "" && !slices.Contains(tied, k) {
 			why = "it fits, but has more extra tags"
+			if len(k.tags) == len(tied[0].tags) {
+				why = "it fits, but is built in or for a derived type"
+			}
 		}
 		report += fmt.Sprintf("\n  %s: %s", k, cmp.Or(why, "it fits"))
 	}

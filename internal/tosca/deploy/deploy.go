@@ -50,8 +50,9 @@ type Deployment struct {
 	// Report is called for one event at a time.
 	Report func(Event)
 
-	dir  string
-	lock *flock.Flock
+	dir    string
+	lock   *flock.Flock
+	writer stateWriter
 	// mu guards everything. It is released only while a runner works.
 	mu sync.Mutex
 	layout
@@ -92,7 +93,7 @@ func (d *Deployment) save() error {
 	if d.preview != nil {
 		return nil
 	}
-	return d.write(d.dir)
+	return d.writer.write(*d.State, d.dir)
 }
 
 // Deploy removes what the model no longer has, and then runs whatever of it has not run as it now stands.

@@ -138,8 +138,10 @@ func (d *Deployment) trim(ctx context.Context, n *model.Node, next layout, doome
 	if p == nil {
 		return nil
 	}
+	unlinked := map[string]bool{}
 	for _, r := range slices.Backward(n.Relationships) {
 		if p.Linked[r.ID] && (doomed[r.Target] || !slices.ContainsFunc(successor.Relationships, func(kept *model.Relationship) bool { return kept.ID == r.ID })) {
+			unlinked[r.ID] = true
 			if err := d.unlink(ctx, n, r); err != nil {
 				return err
 			}
@@ -150,7 +152,7 @@ func (d *Deployment) trim(ctx context.Context, n *model.Node, next layout, doome
 		runners[s.key()] = s.Runner
 	}
 	for _, s := range d.nodes[n.ID].steps {
-		if _, kept := runners[s.key()]; !kept || p.Steps[s.key()] == "" && s.relationship != "" && p.Up {
+		if _, kept := runners[s.key()]; !kept || unlinked[s.relationship] {
 			d.withdraw(s, successor)
 		}
 	}
@@ -219,6 +221,9 @@ func (d *Deployment) takeDown(ctx context.Context, n *model.Node) error {
 		}
 	}
 	touched := len(p.Steps) > 0 || p.Up
+	if touched && p.Steps[opDelete] == "" {
+		p.Steps[opDelete] = stale
+	}
 	// From here on the node is not whole, and a deploy has to begin it anew.
 	p.Up, p.Running = false, false
 	for _, s := range d.nodes[n.ID].steps {

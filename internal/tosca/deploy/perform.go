@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"terraform.local/nubes/internal/tosca/model"
@@ -87,7 +88,7 @@ func (d *Deployment) fail(node string, err error) error {
 func (d *Deployment) execute(ctx context.Context, s step, overrides map[string]any) error {
 	inputs, err := d.environment(nil).values(s.Inputs)
 	if err != nil {
-		return fmt.Errorf("%s: %s: %s", s.node, s.key(), d.Secrets.Redactor().Text(err.Error()))
+		return fmt.Errorf("%s: %s: %s", s.node, s.key(), d.redactor().Text(err.Error()))
 	}
 	maps.Copy(inputs, overrides)
 	d.Secrets.Collect(inputs, false)
@@ -215,7 +216,7 @@ func (d *Deployment) work(ctx context.Context, node, name string, m made, do fun
 		Node: node, Files: bundleDir(d.dir, m.Bundle), Entry: m.Entry, Dir: filepath.Join(d.workDir(node), "scripts"), Inputs: m.Inputs,
 		Hide: func(secret any) { d.locked(func() { d.Secrets.Collect(secret, true) }) },
 		Warn: func(text string) {
-			d.locked(func() { report(Event{Kind: Warning, Message: d.Secrets.Redactor().Text(text)}) })
+			d.locked(func() { report(Event{Kind: Warning, Message: d.redactor().Text(text)}) })
 		},
 	}
 	if m.Runner.Declarative() {
@@ -234,7 +235,7 @@ func (d *Deployment) work(ctx context.Context, node, name string, m made, do fun
 	start, done := time.Now(), make(chan error)
 	go func() { done <- do(r, job) }()
 	err = d.await(done, log, func() { report(Event{Kind: StillRunning, Elapsed: time.Since(start)}) })
-	redactor := d.Secrets.Redactor()
+	redactor := d.redactor()
 	tail, logErr := log.finish(redactor)
 	if logErr != nil {
 		report(Event{Kind: Warning, Message: "the log is incomplete: " + logErr.Error()})
@@ -269,10 +270,20 @@ func (d *Deployment) await(done <-chan error, log *operationLog, stillRunning fu
 			return err
 		case <-ticker.C:
 			d.locked(func() {
-				if log.follow(d.Secrets.Redactor()); ticks%ticksPerReport == 0 {
+				if log.follow(d.redactor()); ticks%ticksPerReport == 0 {
 					stillRunning()
 				}
 			})
 		}
 	}
+}
+
+// redactor also hides the credentials in the environment, which artifacts inherit but the state must not hold.
+func (d *Deployment) redactor() value.Redactor {
+	secrets := maps.Clone(d.Secrets)
+	for _, variable := range os.Environ() {
+		name, text, _ := strings.Cut(variable, "=")
+		secrets.Collect(text, value.IsSecretName(name) && name != "PWD" && name != "OLDPWD")
+	}
+	return secrets.Redactor()
 }

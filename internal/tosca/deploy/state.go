@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/google/renameio/v2/maybe"
 
@@ -25,7 +26,7 @@ const stateFile = "instance.json"
 // State is a model and how far its deployment has come.
 type State struct {
 	Version int          `json:"version"`
-	Model   *model.Model `json:"model"`
+	Model   *model.Model `json:"model,omitempty"`
 	// Progress holds the nodes that have begun.
 	Progress map[string]*progress `json:"progress"`
 	// Values holds the attributes that operations have stored, by entity and key.
@@ -93,12 +94,19 @@ func Read(dir string) (*State, error) {
 	return s, nil
 }
 
-func (s *State) write(dir string) error {
-	data, err := json.Marshal(s)
-	if err == nil {
-		err = maybe.WriteFile(filepath.Join(dir, stateFile), append(data, '\n'), 0o600)
+// stateWriter encodes a model once, since that is most of the state and the same after every step.
+type stateWriter struct {
+	model   *model.Model
+	encoded string
+}
+
+func (w *stateWriter) write(s State, dir string) error {
+	if w.model != s.Model {
+		w.model, w.encoded = s.Model, value.JSON(s.Model)
 	}
-	if err != nil {
+	s.Model = nil
+	text := strings.TrimSuffix(value.JSON(s), "}") + `,"model":` + w.encoded + "}\n"
+	if err := maybe.WriteFile(filepath.Join(dir, stateFile), []byte(text), 0o600); err != nil {
 		return fmt.Errorf("saving the instance model: %w", err)
 	}
 	return nil

@@ -150,6 +150,8 @@ func (p Path) Files() ([]Path, error) {
 		switch hidden := name != root && strings.HasPrefix(path.Base(name), "."); {
 		case err != nil:
 			return fmt.Errorf("reading %s: %w", p, err)
+		case len(found) == maxEntries:
+			return fmt.Errorf("%s holds more than the limit of %d files", p, maxEntries)
 		case hidden && entry.IsDir():
 			return fs.SkipDir
 		case hidden || entry.IsDir():

@@ -66,6 +66,10 @@ func reportSyntax(err error, data []byte, file string, problems *Problems) {
 	if strings.Contains(message, "cannot start any token") {
 		message += "; indent with spaces, not tabs, and quote a value that starts with @, % or `"
 	}
+	if bytes.ContainsRune(data, '\u00a0') {
+		before, _, _ := bytes.Cut(data, []byte("\u00a0"))
+		message += "; there is a no-break space on line " + strconv.Itoa(int(endOf(before, file).Line))
+	}
 	if strings.Contains(message, "exceeded max depth") {
 		message = "nested deeper than the limit of " + strconv.Itoa(MaxDepth) + " levels"
 	}
