@@ -10,6 +10,8 @@ PACKAGES ?= ./...
 BENCH ?= .
 ALLOW_BREAKING ?= false
 
+# Only testacc may leave loopback, whatever the shell has set for other providers.
+unexport TF_ACC
 export CHECKPOINT_DISABLE := 1
 export NO_MKDOCS_2_WARNING := 1
 export AWS_EC2_METADATA_DISABLED := true
@@ -37,6 +39,10 @@ test: build ## Run the tests, through tofu and terraform
 test-peers: build ## Run the long suites: other providers, an AWS emulator, Ansible, releases (needs micromamba)
 	$(call find,NUBES_PEERS,peers) $(go_test) -tags=peers -run='^TestPeers' $(TESTFLAGS) \
 		$(if $(filter ./...,$(PACKAGES)),$(peers_packages),$(PACKAGES))
+
+testacc: build ## Try the provider on the stand at NUBES_API_ENDPOINT; it makes and deletes dummy instances
+	@: "$${NUBES_API_ENDPOINT:?name the stand; see docs/guides/acceptance.md}"
+	export TF_ACC=1; $(go_test) -timeout=3h -v -run='^TestAcc' $(TESTFLAGS) ./test/acceptance
 
 bench: build ## Run the benchmarks that match BENCH (needs micromamba)
 	$(call find,NUBES_PEERS,peers) $(go_test) -tags=peers -p=1 -run='^$$' -bench='$(BENCH)' -benchmem $(TESTFLAGS) $(PACKAGES)

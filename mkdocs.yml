@@ -4,7 +4,7 @@ site_description: Nubes Cloud as code, with Terraform or OpenTofu
 # A bucket serves page.html, but not page/.
 use_directory_urls: false
 
-# There is no list of pages: the hooks order whatever lies in docs/.
+# There is no list of pages: the hooks make it from whatever lies in docs/.
 hooks: [tools/docs/site_hooks.py]
 
 theme:
@@ -38,6 +38,7 @@ markdown_extensions:
   - toc: { permalink: true, toc_depth: 3 }
 
 validation:
+  omitted_files: warn
   anchors: warn
   absolute_links: warn
   unrecognized_links: warn

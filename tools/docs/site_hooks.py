@@ -5,22 +5,47 @@ import re
 import textwrap
 from pathlib import Path
 
+from mkdocs.utils.meta import get_data
+
 log = logging.getLogger("mkdocs.hooks")
 
-SECTION_ORDER = ["Guides", "Resources", "Data sources", "Ephemeral resources", "List resources", "Actions", "Functions"]
+# The order in which a newcomer needs them. Guides and sections that are not named here follow the others.
+SECTION_ORDER = ["Getting started", "Using the provider", "Tools", "Maintaining"]
+GUIDE_ORDER = ["install", "sandbox", "lifecycle", "architecture", "development"]
+REFERENCE = {
+    "resources": "Resources",
+    "data-sources": "Data sources",
+    "ephemeral-resources": "Ephemeral resources",
+    "list-resources": "List resources",
+    "actions": "Actions",
+}
 CALLOUT_KINDS = {"->": "note", "~>": "warning", "!>": "danger"}
 
 CALLOUT = re.compile(r"^([-~!]>) (.+(?:\n.+)*)", re.MULTILINE)
 UPWARD_LINK = re.compile(r"\[([^\]]+)\]\((\.\./[^)#]*)[^)]*\)")
 
 
-def on_nav(nav, **_):
-    """Put single pages first, then the sections in the order in which a newcomer needs them."""
-    nav.items.sort(key=lambda item: SECTION_ORDER.index(item.title) if item.title in SECTION_ORDER else -1)
+def on_config(config, **_):
+    """List the guides by subcategory, as the Registry does, and then the reference by kind."""
+    docs = Path(config.docs_dir)
+    guides = {}
+    for path in sorted(docs.glob("guides/*.md"), key=lambda path: place(path.stem, GUIDE_ORDER)):
+        _, front_matter = get_data(path.read_text(encoding="utf-8"))
+        guides.setdefault(front_matter.get("subcategory") or "Guides", []).append(f"guides/{path.name}")
+    config.nav = [{"Overview": "index.md"}]
+    config.nav += [{title: guides[title]} for title in sorted(guides, key=lambda title: place(title, SECTION_ORDER))]
+    for folder, title in REFERENCE.items():
+        config.nav.append({title: [{f"nubes_{path.stem}": f"{folder}/{path.name}"} for path in sorted(docs.glob(f"{folder}/*.md"))]})
+
+
+def place(name, order):
+    return (order + [name]).index(name), name
 
 
 def on_page_markdown(markdown, page, config, **_):
-    page.title = re.sub(r" \([A-Za-z ]+\)$", "", page.title)  # the section already says "(Resource)"
+    # A resource, its data source and its list resource share a name; a search should find the resource first.
+    if page.file.src_uri.startswith(("data-sources/", "list-resources/", "actions/")):
+        page.meta["search"] = {"boost": 0.3}
     markdown = CALLOUT.sub(admonition, markdown)
     return UPWARD_LINK.sub(lambda link: unlink_if_outside(link, page, config), markdown)
 
