@@ -2,7 +2,7 @@
 SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .DEFAULT_GOAL := build
-.PHONY: help build test test-peers bench lint demo docs docs-check site schema testacc publish clean
+.PHONY: help build test test-peers bench cross lint demo docs docs-check site schema testacc publish clean
 
 # Flags for go test, such as -race or -run=TestName.
 TESTFLAGS ?=
@@ -47,6 +47,10 @@ testacc: build ## Try the provider on the stand at NUBES_API_ENDPOINT; it makes 
 bench: build ## Run the benchmarks that match BENCH (needs micromamba)
 	$(call find,NUBES_PEERS,peers) $(go_test) -tags=peers -p=1 -run='^$$' -bench='$(BENCH)' -benchmem $(TESTFLAGS) $(PACKAGES)
 
+cross: ## Compile both programs for Windows and macOS
+	GOOS=windows GOARCH=amd64 CGO_ENABLED=0 go build -trimpath ./cmd/...
+	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go build -trimpath ./cmd/...
+
 lint: ## Run golangci-lint, go vet and actionlint
 	$(call run,golangci-lint) run --allow-parallel-runners ./...
 	go vet -tags=peers,examples ./...
@@ -63,8 +67,9 @@ publish: ## Release the current tag: sign it with GPG_FINGERPRINT, upload it to 
 docs: build ## Write the reference pages in docs/
 	@$(docs_tool)
 
-docs-check: build site ## Fail if a reference page is stale, or if its example does not apply on the sandbox (needs micromamba)
+docs-check: build ## Fail if a reference page is stale, or if its example does not apply on the sandbox (needs micromamba)
 	@$(docs_tool) -check
+	$(MAKE) site
 	$(call find,TERRAFORM,terraform) NUBES_TEST_CLIS=$$TERRAFORM; $(go_test) -tags=examples $(TESTFLAGS) ./tools/docs
 
 schema: ## Record the schema that later changes must not break

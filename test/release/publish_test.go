@@ -139,6 +139,16 @@ func TestPeersPublishedRelease(t *testing.T) {
 func TestPeersBuiltFromAClone(t *testing.T) {
 	user := clone(t)
 	user.run("make", "build")
+
+	t.Run("a stale page and a broken link are refused", func(t *testing.T) {
+		check(t, os.WriteFile(filepath.Join(user.dir, "docs", "resources", "s3.md"), []byte("# S3\n\n[Gone](gone.md)\n"), 0o644))
+		for target, want := range map[string]string{"docs-check": "stale; run `make docs` and commit them:\n  resources/s3.md\n", "site": "gone.md"} {
+			if out, err := user.try("make", target); err == nil || !strings.Contains(out, want) {
+				t.Errorf("make %s gave %v, want %q in:\n%s", target, err, want, out)
+			}
+		}
+	})
+
 	dir := t.TempDir()
 	check(t, os.CopyFS(dir, os.DirFS(filepath.Join(user.dir, "bin"))))
 	check(t, os.Rename(filepath.Join(user.dir, "examples"), filepath.Join(dir, "examples")))
