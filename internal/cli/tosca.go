@@ -123,15 +123,19 @@ func (f *toscaFlags) givenInputs() (map[string]compile.Input, error) {
 	return inputs, nil
 }
 
-// compile returns the model of a file, and prints the problems.
-func (f *toscaFlags) compile(cmd *cobra.Command, file string, state *deploy.State) (*compile.Result, error) {
+// compile returns the model of a file and the stored state, and prints the problems.
+func (f *toscaFlags) compile(cmd *cobra.Command, file string) (*compile.Result, *deploy.State, error) {
 	options, err := f.options()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	pkg, err := source.Open(file)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
+	}
+	state, err := deploy.Read(f.state)
+	if err != nil {
+		return nil, nil, err
 	}
 	if terminal := toscaTerminalOf(cmd); terminal != nil {
 		options.Asker = terminal
@@ -139,7 +143,7 @@ func (f *toscaFlags) compile(cmd *cobra.Command, file string, state *deploy.Stat
 	options.Earlier = state.Substitutes()
 	result, problems := compile.Compile(pkg, options)
 	printToscaProblems(cmd.ErrOrStderr(), problems)
-	return result, toscaVerdict(file, problems)
+	return result, state, toscaVerdict(file, problems)
 }
 
 func printToscaProblems(out io.Writer, problems *source.Problems) {
@@ -208,11 +212,7 @@ func (f *toscaFlags) planCommand() *cobra.Command {
 		Example: "  nubes tosca plan server.yaml --tag openstack --tag server=floating-ip",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			state, err := deploy.Read(f.state)
-			if err != nil {
-				return err
-			}
-			result, err := f.compile(cmd, args[0], state)
+			result, state, err := f.compile(cmd, args[0])
 			if err != nil {
 				return err
 			}
@@ -231,11 +231,7 @@ func (f *toscaFlags) graphCommand() *cobra.Command {
 		Example: "  nubes tosca graph server.yaml --tag aws > server.mmd",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			state, err := deploy.Read(f.state)
-			if err != nil {
-				return err
-			}
-			result, err := f.compile(cmd, args[0], state)
+			result, _, err := f.compile(cmd, args[0])
 			if err != nil {
 				return err
 			}

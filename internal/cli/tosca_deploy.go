@@ -89,11 +89,7 @@ func (f *toscaFlags) deployCommand() *cobra.Command {
 		Example: "  nubes tosca deploy server.yaml --tag aws --input server.key_name=admin",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			state, err := deploy.Read(f.state)
-			if err != nil {
-				return err
-			}
-			result, err := f.compile(cmd, args[0], state)
+			result, _, err := f.compile(cmd, args[0])
 			if err != nil {
 				return err
 			}

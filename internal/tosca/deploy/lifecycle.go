@@ -23,7 +23,7 @@ func (p *progress) due(s step) bool {
 	if s.name == opTargetChanged {
 		return mark == stale || mark == begun
 	}
-	return mark != digest(s.Operation)
+	return mark == "" || mark != digest(s.Operation)
 }
 
 // outdate makes a step that is done run again.
