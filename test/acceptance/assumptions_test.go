@@ -98,14 +98,14 @@ func TestAccAssumptions(t *testing.T) {
 	for _, probe := range probes {
 		maps.Copy(found, probe.run(s))
 	}
-	command := "nubes sandbox"
+	command := []string{"nubes", "sandbox"}
 	for _, quirk := range slices.Sorted(maps.Keys(found)) {
 		t.Logf("%-5v %-22s %s", found[quirk], quirk, quirk.Effect())
 		if found[quirk] {
-			command += " --quirk " + string(quirk)
+			command = append(command, "--quirk", string(quirk))
 		}
 	}
-	t.Log("To play this stand:", command)
+	t.Log("To play this stand:", strings.Join(command, " "))
 }
 
 func TestProbesFindEachQuirkAndNoOther(t *testing.T) {
