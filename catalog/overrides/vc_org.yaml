@@ -1,5 +1,5 @@
 summary: A VMware Cloud Director organization (tenant); the root of the chain org, vDC, Edge, vApp, VM.
-delete: {after_suspend: true, wait_days: 14}
+delete: {after_suspend: true, wait_days: 14, takes_contents: true}
 params:
   organizationType: {description: "iaas gives you a login to the tenant; saas is run by Nubes."}
   vIPConfigure:

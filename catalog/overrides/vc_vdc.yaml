@@ -1,5 +1,5 @@
 summary: 'A Cloud Director virtual data center: a CPU, RAM and storage allocation inside an organization.'
-delete: {after_suspend: true, wait_days: 14}
+delete: {after_suspend: true, wait_days: 14, takes_contents: true}
 params:
   organizationUid: {description: The organization.}
   cpuAllocated: {description: "CPU, in virtual cores."}

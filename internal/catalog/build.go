@@ -28,11 +28,12 @@ func (b *builder) specFault(line int, format string, args ...any) {
 func (b *builder) service() *Service {
 	service := &Service{
 		Name: b.raw.Name, ID: b.raw.ID, Spec: b.raw,
-		Summary:            cmp.Or(b.own.Summary, fmt.Sprintf("An instance of the service %s.", b.raw.Name)),
-		Rules:              b.own.Rules,
-		HoldsData:          b.own.HoldsData == nil || *b.own.HoldsData,
-		DeleteAfterSuspend: b.own.Delete.AfterSuspend && b.raw.Operation(Suspend) != nil,
-		Retention:          time.Duration(b.own.Delete.WaitDays) * 24 * time.Hour,
+		Summary:             cmp.Or(b.own.Summary, fmt.Sprintf("An instance of the service %s.", b.raw.Name)),
+		Rules:               b.own.Rules,
+		HoldsData:           b.own.HoldsData == nil || *b.own.HoldsData,
+		DeleteAfterSuspend:  b.own.Delete.AfterSuspend && b.raw.Operation(Suspend) != nil,
+		DeleteTakesContents: b.own.Delete.TakesContents,
+		Retention:           time.Duration(b.own.Delete.WaitDays) * 24 * time.Hour,
 	}
 	for i := range b.raw.Operations {
 		service.Operations = append(service.Operations, b.operation(&b.raw.Operations[i]))

@@ -63,6 +63,8 @@ type Service struct {
 	// DeleteAfterSuspend says that only a suspended instance can be deleted, and Retention how long it must have been so.
 	DeleteAfterSuspend bool
 	Retention          time.Duration
+	// DeleteTakesContents says that deleting an instance also destroys those that refer to it.
+	DeleteTakesContents bool
 
 	// Params joins those of create and modify.
 	Params       Params

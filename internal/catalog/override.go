@@ -109,8 +109,9 @@ type override struct {
 	Rules     []string `yaml:"rules"`
 	HoldsData *bool    `yaml:"holds_data"`
 	Delete    struct {
-		AfterSuspend bool `yaml:"after_suspend"`
-		WaitDays     int  `yaml:"wait_days"`
+		AfterSuspend  bool `yaml:"after_suspend"`
+		WaitDays      int  `yaml:"wait_days"`
+		TakesContents bool `yaml:"takes_contents"`
 	} `yaml:"delete"`
 	Operations   map[string]OperationTraits     `yaml:"operations"`
 	Params       map[string]ParamTraits         `yaml:"params"`

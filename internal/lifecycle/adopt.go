@@ -76,6 +76,11 @@ func (c *creation) adoptable(instance *deck.Instance) error {
 	return fail("Instance already exists", "%s %s", found, next).at(NameParam)
 }
 
+func warnUnchecked(ctx context.Context, label, what string) {
+	warn(ctx, "Value is only recorded", "This run did not make %s, and the cloud neither shows its %s nor lets it be changed. "+
+		"If it was made with another value, it still has that one.", what, label)
+}
+
 // compare fails if the instance differs from what is desired in any of the chosen leaves that it shows.
 func (c *creation) compare(ctx context.Context, instance *deck.Instance, chosen func(*catalog.Param) bool) error {
 	live := c.Service.Params.Read(instance.Params)
@@ -84,6 +89,9 @@ func (c *creation) compare(ctx context.Context, instance *deck.Instance, chosen 
 	for _, leaf := range c.Service.Params.Leaves() {
 		want, given := c.Values[leaf.Path]
 		have, shown := live[leaf.Path]
+		if given && leaf.Masked && leaf.CreateOnly() {
+			warnUnchecked(ctx, c.Service.Params.Label(leaf.Path), c.what())
+		}
 		if !given || !shown || !chosen(leaf) || leaf.Satisfied(want, have, live) {
 			continue
 		}

@@ -1,12 +1,8 @@
 package lifecycle
 
 import (
-	"context"
-	"crypto/rand"
-	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -46,207 +42,38 @@ func (c Child) In(parent *deck.Instance) (found catalog.Values, visible bool) {
 	return c.Kind.Find(rows, c.Values), true
 }
 
+// parts splits a child whose name is a list, as of administrators, into one for each item. Any other is its own only part.
+func (c Child) parts() (parts []Child) {
+	if c.Kind.Key.Find(c.Kind.Spread.Param) == nil {
+		return []Child{c}
+	}
+	for _, name := range c.Kind.SpreadValues(c.Values) {
+		values, _ := c.Kind.ParseName(name)
+		parts = append(parts, Child{c.Kind, c.ParentUID, values})
+	}
+	return parts
+}
+
+// only narrows a child to the parts that are chosen, and reports whether there are any.
+func (c Child) only(chosen func(part Child) bool) (_ Child, some bool) {
+	var names []string
+	for _, part := range c.parts() {
+		if chosen(part) {
+			names = append(names, c.Kind.NameFor(part.Values))
+		}
+	}
+	if len(names) > 0 && len(names) < len(c.parts()) {
+		key, _ := c.Kind.ParseName(strings.Join(names, ","))
+		c.Values = maps.Clone(c.Values)
+		maps.Copy(c.Values, key)
+	}
+	return c, len(names) > 0
+}
+
 // Children lists the subresources of one kind that an instance shows, but for the one that is part of the instance itself.
 func Children(kind *catalog.Subresource, parent *deck.Instance) (children []catalog.Values, visible bool) {
 	rows, visible := kind.Rows(parent.Out, parent.Params)
 	return slices.DeleteFunc(kind.Objects(rows), func(values catalog.Values) bool {
 		return kind.GivenByParent != "" && strings.EqualFold(kind.NameFor(values), catalog.Text(parent.Params[kind.GivenByParent]))
 	}), visible
-}
-
-// The platform has no code for these two failures, only words.
-var (
-	saysExists   = regexp.MustCompile(`(?i)already exist|уже существ`)
-	saysNotFound = regexp.MustCompile(`(?i)not found|does not exist|не найден|не существ`)
-)
-
-// childCreation is one call of CreateChild.
-type childCreation struct {
-	*Engine
-	Child
-	adopt  bool
-	record *record
-}
-
-// CreateChild makes a subresource, finishes the one that an interrupted run began, or adopts one.
-// It returns the parent, and the values that were used: references resolved, and any generated value or given name added.
-// Call ChildRecorded once the child is safely in the caller's own records.
-func (e *Engine) CreateChild(ctx context.Context, child Child, adopt bool) (parent *deck.Instance, used catalog.Values, err error) {
-	e.client.Secrets.Add(child.Kind.Params.Secrets(child.Values)...)
-	if child.Values, err = e.Resolve(ctx, child.Kind.Params, child.Values); err != nil {
-		return nil, nil, err
-	}
-	done, err := e.takeTurn(ctx, child.ParentUID)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer done()
-	for _, part := range child.Kind.Key {
-		if _, given := child.Values[part.Path]; !given && part.Default != "" {
-			child.Values[part.Path] = part.Default
-		}
-	}
-	c := &childCreation{Engine: e, Child: child, adopt: adopt}
-	release := func(bool) { c.record.unlock() }
-	if child.Kind.NameFor(child.Values) == "" {
-		c.record, err = e.awaitOnce(ctx, child.key())
-	} else {
-		c.record, release, err = e.claim(child.key(), child.String())
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	defer func() { release(err == nil) }()
-	if parent, err = c.create(ctx); err != nil {
-		return nil, nil, err
-	}
-	e.finished.Store(c.record.key, true)
-	e.held.Store(child.String(), true)
-	return parent, c.Values, nil
-}
-
-// ChildBegun reports whether the journal holds an unfinished create of a subresource.
-func (e *Engine) ChildBegun(child Child) bool {
-	entry, _ := e.journal.Load(child.key()) // CreateChild reports a damaged entry
-	return entry != nil
-}
-
-// ChildRecorded says that a subresource is in the caller's own records, so that the journal can forget how it was made.
-func (e *Engine) ChildRecorded(child Child) {
-	name := child.Kind.NameFor(child.Values)
-	if name != "" {
-		e.forget(child.key(), func(*Entry) bool { return true })
-	}
-	e.forget(childKey(child.ParentUID, child.Kind.Name, ""), func(entry *Entry) bool { return entry.InstanceUID != "" && entry.Made == name })
-}
-
-func (c *childCreation) create(ctx context.Context) (*deck.Instance, error) {
-	tried := c.record.OperationUID != ""
-	given := maps.Clone(c.Values)
-	for _, param := range c.Kind.Params {
-		if _, set := given[param.Path]; param.Generate && !set {
-			given[param.Path] = rand.Text()
-		}
-	}
-	j := &job{Engine: c.Engine, target: c.Parent(), operation: c.Kind.Create, record: c.record, shows: c.shows}
-	j.prepare = func(parent *deck.Instance) (*request, error) { return c.prepare(ctx, parent, given) }
-	if c.Kind.NameFor(c.Values) == "" && !c.Kind.NamedByPlatform() {
-		j.filled = c.takeNameFromForm
-		earlier, _ := c.Kind.ParseName(c.record.Made)
-		maps.Copy(c.Values, earlier)
-	}
-	err := j.run(ctx)
-	// Where the parent does not show its children, only the failure tells that this one exists.
-	if errors.Is(err, errFailed) && saysExists.MatchString(err.Error()) && c.shows(j.instance) == cannotTell {
-		if !tried && !c.adopt {
-			return nil, errors.Join(c.record.drop(), c.exists())
-		}
-		j.ran, err = false, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	if c.Kind.NamedByPlatform() {
-		c.record.InstanceUID, c.record.Made = c.ParentUID, c.newName(j.instance)
-		if c.record.Made != "" {
-			c.Values[c.Kind.Key[0].Path] = c.record.Made
-		}
-		return j.instance, c.record.save()
-	}
-	if j.ran {
-		maps.Copy(c.Values, given)
-		return j.instance, nil
-	}
-	if !tried {
-		warn(ctx, "Existing object was adopted", "Found %s, which is now managed here.", c.Child)
-	}
-	return c.agree(ctx, j.instance, !tried)
-}
-
-// takeNameFromForm notes the name of a child for which the user gave none, and the live form did.
-func (c *childCreation) takeNameFromForm(assignments []assignment) error {
-	for _, a := range assignments {
-		if c.Kind.Key.Find(a.field.Code) != nil {
-			c.Values[a.field.Code] = a.value
-		}
-	}
-	c.record.InstanceUID, c.record.Made = c.ParentUID, c.Kind.NameFor(c.Values)
-	return c.record.save()
-}
-
-func (c *childCreation) prepare(ctx context.Context, parent *deck.Instance, given catalog.Values) (*request, error) {
-	if c.Kind.NamedByPlatform() {
-		c.record.Names = c.names(parent)
-	}
-	if found, _ := c.In(parent); found != nil {
-		if !c.adopt {
-			return nil, c.exists()
-		}
-		if c.shows(parent) == present {
-			return nil, nil
-		}
-	}
-	progress(ctx, "creating %s", c.Child)
-	return &request{set: takenBy(c.Kind.Create, given)}, nil
-}
-
-func (c *childCreation) exists() error {
-	return fail("Object already exists", "Found that %s already exists. Choose another name for a new one, "+
-		"or set adopt_existing_on_create = true on this resource to take it over.", c.Child).at(NameParam)
-}
-
-func (c *childCreation) shows(parent *deck.Instance) effect {
-	if parent == nil {
-		return missing
-	}
-	if c.Kind.NamedByPlatform() {
-		// The platform may list its own objects late or never.
-		if c.newName(parent) == "" {
-			return cannotTell
-		}
-		return present
-	}
-	found, visible := c.In(parent)
-	if !visible {
-		return cannotTell
-	}
-	return effectIf(found != nil && !slices.ContainsFunc(c.Kind.Key, func(part *catalog.Param) bool {
-		return part.Repeated && len(part.Items(found[part.Path])) < len(part.Items(c.Values[part.Path]))
-	}))
-}
-
-func (c *childCreation) names(parent *deck.Instance) (names []string) {
-	children, _ := Children(c.Kind, parent)
-	for _, values := range children {
-		names = append(names, c.Kind.NameFor(values))
-	}
-	return names
-}
-
-// newName is the one name that the parent has gained, or "".
-func (c *childCreation) newName(parent *deck.Instance) string {
-	gained := slices.DeleteFunc(c.names(parent), func(name string) bool { return slices.Contains(c.record.Names, name) })
-	if len(gained) != 1 {
-		return ""
-	}
-	return gained[0]
-}
-
-// agree brings a child that this run did not make to the desired values.
-func (c *childCreation) agree(ctx context.Context, parent *deck.Instance, adopted bool) (*deck.Instance, error) {
-	found, _ := c.In(parent)
-	set := catalog.Values{}
-	for _, param := range c.Kind.Params {
-		want, given := c.Values[param.Path]
-		have, shown := found[param.Path]
-		switch {
-		case !given, slices.Contains(c.Kind.Key, param), shown && param.Matches(want, have):
-		case !c.Kind.Fixed(param) && (shown || adopted):
-			set[param.Path] = want
-		case shown:
-			return nil, fail("Existing object differs", "Found that %s already exists, with %s = %s, which cannot be changed. "+
-				"Make the configuration agree with it, or choose another name.", c.Child, param.Name, c.client.Secrets.Redact(have)).at(param.Path)
-		}
-	}
-	return c.updateChild(ctx, c.Child, set, parent)
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -59,6 +60,9 @@ func (e *Engine) Create(ctx context.Context, desired Desired) (instance *deck.In
 			break
 		}
 	}
+	if err == nil {
+		err = c.record.finish(ctx, c.what())
+	}
 	return instance, c.withLeftover(explain(ctx, err, "creating "+c.what()))
 }
 
@@ -79,10 +83,9 @@ func (e *Engine) Recorded(target Target, name string) {
 	e.forget(createKey(target.Service.Name, name), func(entry *Entry) bool { return entry.InstanceUID == target.UID })
 }
 
-// Begun reports whether the journal holds an unfinished create or adoption under a name.
-func (e *Engine) Begun(service *catalog.Service, name string) bool {
-	entry, _ := e.journal.Load(createKey(service.Name, name)) // Create reports a damaged entry
-	return entry != nil
+// StageOf says how far an earlier create or adoption under a name has come.
+func (e *Engine) StageOf(service *catalog.Service, name string) Stage {
+	return e.stage(createKey(service.Name, name))
 }
 
 // Leftover returns the UUID of the instance that an unfinished create has made under a name, or "".
@@ -228,15 +231,15 @@ func (c *creation) finish(ctx context.Context, own *deck.Instance, fresh bool) (
 	}
 	change := Change{Set: catalog.Values{}, Known: c.known()}
 	for path, text := range c.Values {
-		// What this run sent is taken on trust; what an earlier one sent is compared, as far as the cloud shows it.
-		if param := c.Service.Params.Find(path); param.AtCreate == nil || !j.ran && !param.Masked {
+		// What this run sent is taken on trust; what an earlier one sent is compared, and sent again if the cloud hides it.
+		if c.Service.Params.Find(path).AtCreate == nil || !j.ran {
 			change.Set[path] = text
 		}
 	}
-	if !j.ran {
-		if err := c.compare(ctx, j.instance, (*catalog.Param).CreateOnly); err != nil {
-			return nil, err
-		}
+	if j.ran {
+		c.reconciled.Store(own.UID, true)
+	} else if err := c.compare(ctx, j.instance, (*catalog.Param).CreateOnly); err != nil {
+		return nil, err
 	}
 	return c.converge(ctx, j.instance, change)
 }
@@ -255,6 +258,9 @@ func (c *creation) known() catalog.Values {
 // converge applies what create or adoption left to do, and makes the instance ours for the rest of the run.
 func (c *creation) converge(ctx context.Context, instance *deck.Instance, change Change) (*deck.Instance, error) {
 	target := Target{c.Service, instance.UID}
+	// A request such as "renew now" is for an instance that was ours already.
+	change.Set = maps.Clone(change.Set)
+	maps.DeleteFunc(change.Set, func(path, _ string) bool { return c.Service.Params.Find(path).Momentary })
 	change.Suspended, change.mayResume = &c.Suspended, true
 	instance, err := c.update(ctx, target, instance, change)
 	if err == nil {

@@ -51,9 +51,12 @@ func (p Policy) fate(canDelete, holdsData bool) Fate {
 	return Deleted
 }
 
-// Stays words the warning for an object that a fate leaves in the cloud.
-func (f Fate) Stays(what string, canDelete bool) (summary, detail string) {
+// Stays words the warning for an object that the policy leaves in the cloud.
+func (p Policy) Stays(f Fate, what string, canDelete bool) (summary, detail string) {
 	way := "To remove it with its data, set delete_on_destroy = true and apply that before destroying."
+	if p.Keep {
+		way = "To remove it with its data, set delete_on_destroy = true in place of keep_on_destroy, and apply that before destroying."
+	}
 	if !canDelete {
 		way = "The platform has no operation that deletes it, so not even delete_on_destroy does."
 	}
@@ -84,7 +87,7 @@ func (e *Engine) Destroy(ctx context.Context, removal Removal) error {
 	}
 	defer done()
 	what := fmt.Sprintf("the %s instance %q (%s)", removal.Service.Name, removal.Name, removal.UID)
-	if e.adoptedSince(removal) {
+	if e.adoptedSince(removal.UID, removal.OwnedSince) {
 		warn(ctx, "Instance was adopted again", "Another resource has taken over %s, so it is left untouched.", what)
 		return nil
 	}
@@ -97,12 +100,13 @@ func (e *Engine) Destroy(ctx context.Context, removal Removal) error {
 	return nil
 }
 
-func (e *Engine) adoptedSince(removal Removal) bool {
-	if _, held := e.held.Load(removal.UID); held {
+// adoptedSince reports whether an object, named by its UUID or its key, has come to another owner.
+func (e *Engine) adoptedSince(object string, ownedSince time.Time) bool {
+	if _, held := e.held.Load(object); held {
 		return true
 	}
-	adoption, _ := e.journal.Load(adoptionKey(removal.UID)) // a damaged entry is no proof
-	return adoption != nil && !removal.OwnedSince.IsZero() && adoption.AdoptedAt.After(removal.OwnedSince)
+	adoption, _ := e.journal.Load(adoptionKey(object)) // a damaged entry is no proof
+	return adoption != nil && !ownedSince.IsZero() && adoption.AdoptedAt.After(ownedSince)
 }
 
 func (e *Engine) destroy(ctx context.Context, removal Removal, what string) error {
@@ -124,7 +128,7 @@ func (e *Engine) destroy(ctx context.Context, removal Removal, what string) erro
 		}
 		e.finished.Store(suspendedKey(removal.UID), true)
 	}
-	summary, detail := fate.Stays(what, service.Can(catalog.Delete))
+	summary, detail := removal.Stays(fate, what, service.Can(catalog.Delete))
 	warn(ctx, summary, "%s", detail)
 	return nil
 }
@@ -136,20 +140,25 @@ func withWayRound(err error) error {
 	return err
 }
 
+// UserOf returns an instance that refers to the target, or nil.
+func (e *Engine) UserOf(ctx context.Context, target Target) (*deck.Instance, error) {
+	return e.holder(ctx, func(leaf *catalog.Param) bool { return leaf.RefServiceID == target.Service.ID }, target.UID)
+}
+
 func (e *Engine) delete(ctx context.Context, removal Removal, instance *deck.Instance, what string) (err error) {
 	service := removal.Service
-	if !removal.Delete {
-		user, err := e.holder(ctx, func(leaf *catalog.Param) bool { return leaf.RefServiceID == service.ID }, removal.UID)
-		if user != nil {
-			warn(ctx, "Object stays in the cloud", "The %s instance %s still uses %s, so both stay in the cloud. "+
-				"With delete_on_destroy = true on both, they are removed.", e.serviceName(user.ServiceID), user.Describe(), what)
-		}
-		if user != nil || err != nil {
+	if service.DeleteAfterSuspend {
+		if instance, err = e.shift(ctx, removal.Target, instance, catalog.Suspend); err != nil {
 			return err
 		}
 	}
-	if service.DeleteAfterSuspend {
-		if instance, err = e.shift(ctx, removal.Target, instance, catalog.Suspend); err != nil {
+	if !removal.Delete || service.DeleteTakesContents {
+		user, err := e.UserOf(ctx, removal.Target)
+		if user != nil {
+			warn(ctx, "Object stays in the cloud", "The %s instance %s still needs %s, which therefore stays in the cloud, %s. "+
+				"It is deleted only once that instance is, so both need delete_on_destroy = true.", e.serviceName(user.ServiceID), user.Describe(), what, instance.Status)
+		}
+		if user != nil || err != nil {
 			return err
 		}
 	}
@@ -169,8 +178,8 @@ func (e *Engine) delete(ctx context.Context, removal Removal, instance *deck.Ins
 		return err
 	}
 	warn(ctx, "Instance is suspended, not deleted", "Despite delete_on_destroy, the platform deletes %s only %d days after it was suspended: "+
-		"from %s at the latest. Until then it keeps its data and its name. Delete it then in the web console, or adopt it and destroy again.",
-		what, days, until.UTC().Format("2006-01-02 15:04 MST"))
+		"from %s at the latest. Until then it keeps its data and its name. Delete it then in the web console, or adopt it and destroy again.\n\n%v",
+		what, days, until.UTC().Format("2006-01-02 15:04 MST"), err)
 	return nil
 }
 

@@ -60,6 +60,34 @@ func TestDeleteKeepsTheBackupBucketUnlessAsked(t *testing.T) {
 	}
 }
 
+func TestAContainerIsNotDeletedOverWhatItHolds(t *testing.T) {
+	t.Parallel()
+	for _, pair := range [][3]string{{"vapp", "vc_vm_v3", "vappUid"}, {"vc_vdc", "vapp", "vdcUid"}, {"vc_org", "vc_vdc", "organizationUid"}} {
+		w := newWorld(t, sandbox.Options{})
+		outer, err := w.Put(pair[0], "outer", nil)
+		w.must(err)
+		inner, err := w.Put(pair[1], "inner", sandbox.Params{pair[2]: outer})
+		w.must(err)
+		removal := Removal{Target: Target{w.services.Service(pair[0]), outer}, Policy: Policy{Delete: true}}
+		w.must(w.run().Destroy(w.ctx(), removal))
+		w.want(pair[0], "outer", sandbox.Suspended, "create", "suspend")
+		w.wantWarning(inner, "still needs", outer)
+
+		w.must(w.SetStatus(inner, sandbox.Deleted))
+		w.must(w.run().Destroy(w.ctx(), removal))
+		wantEqual(t, "the count of containers left", len(w.alive(pair[0], "outer")), 0)
+	}
+}
+
+func TestAZoneIsReconciledBeforeItsRecordsAreSentWhole(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, sandbox.Options{})
+	zone := w.add("zones_v2", "it", sandbox.Params{"zoneName": "example.com"})
+	_, err := w.run().Update(w.ctx(), zone, Change{Set: catalog.Values{"records": `[{"recordName":"a","recordInput":"192.0.2.1"}]`}})
+	w.must(err)
+	w.want("zones_v2", "it", sandbox.Running, "create", "reconcile", "modify")
+}
+
 func TestABusyInstanceIsWaitedFor(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, sandbox.Options{JobTime: 50 * time.Millisecond})

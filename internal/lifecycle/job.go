@@ -50,6 +50,8 @@ type job struct {
 
 	// ran says that this run, not an earlier one, started the operation.
 	ran bool
+	// earlier is the operation that an interrupted run started, if any, as it ended.
+	earlier *deck.Operation
 	// spoilt is a draft of ours whose values no longer fit.
 	spoilt string
 }
@@ -103,14 +105,20 @@ func (j *job) resumeEarlier(ctx context.Context) (done bool, err error) {
 	if earlier, err = j.follow(ctx, earlier.UID, j.subject(), j.limit(ctx)); err != nil {
 		return false, err
 	}
+	j.earlier = earlier
 	shown, err := j.observe(ctx, earlier.Succeeded && time.Since(earlier.FinishedAt) < statusLag)
-	if done = shown == present || shown == cannotTell && earlier.Succeeded; !done {
+	if done = shown == present && !metAnother(earlier) || shown == cannotTell && earlier.Succeeded; !done {
 		j.instance = nil
 	}
 	if j.instance != nil && j.instance.Phase != deck.PhaseRunning {
 		j.instance, err = j.idle(ctx, j.target, j.limit(ctx))
 	}
 	return done, err
+}
+
+// metAnother reports whether an operation failed because its object was there already, and so is not of its making.
+func metAnother(operation *deck.Operation) bool {
+	return !operation.Succeeded && saysExists.MatchString(operation.Failure)
 }
 
 func (j *job) perform(ctx context.Context) error {
@@ -208,7 +216,7 @@ func (j *job) finish(ctx context.Context) error {
 		return err
 	}
 	// These two kinds are known to report failure when they worked.
-	mayHaveWorked := j.operation.Name == catalog.Delete || j.operation.Kind == spec.KindSubresource
+	mayHaveWorked := j.operation.Name == catalog.Delete || j.operation.Kind == spec.KindSubresource && !metAnother(ended)
 	shown, err := j.observe(ctx, ended.Succeeded)
 	switch {
 	case err != nil:

@@ -2,9 +2,7 @@ package lifecycle
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"strings"
 	"sync"
 	"time"
@@ -18,11 +16,16 @@ type Entry struct {
 	// AdoptedAt is when the object, made by someone else, was taken over.
 	AdoptedAt time.Time `json:"adopted_at,omitzero"`
 
+	// Done says that the caller was told of success, though it may not have lived to record it.
+	Done bool `json:"done,omitempty"`
+	// Occasion is a digest of what asked for an operation that runs once.
+	Occasion string `json:"occasion,omitempty"`
+
 	// Operation is noted before it is drafted, with the instance's latest operation at that time, and OperationUID after.
 	Operation    string `json:"operation,omitempty"`
 	After        string `json:"after,omitempty"`
 	OperationUID string `json:"operation_uid,omitempty"`
-	// Names are those that the parent held before the platform was asked to name one more; Made is that one.
+	// Names are those that the parent held before the platform was asked to name one more. Made is a name from the live form.
 	Names []string `json:"names,omitempty"`
 	Made  string   `json:"made,omitempty"`
 }
@@ -77,9 +80,7 @@ func childKey(uid, kind, name string) string {
 	return "child/" + uid + "/" + kind + "/" + strings.ToLower(name)
 }
 
-func onceKey(uid, operation, occasion string) string {
-	return fmt.Sprintf("once/%s/%s/%x", uid, operation, sha256.Sum256([]byte(occasion)))
-}
+func onceKey(uid, operation string) string { return "once/" + uid + "/" + operation }
 
 // record is a locked entry.
 type record struct {
@@ -94,6 +95,43 @@ func (r *record) save() error { return journalError(r.journal.Save(r.key, r.Entr
 func (r *record) drop() error {
 	r.Entry = Entry{}
 	return journalError(r.journal.Drop(r.key))
+}
+
+// finish notes that an object is made. If an earlier run got as far, that run's resource may have it in state after all.
+func (r *record) finish(ctx context.Context, what string) error {
+	if r.Done {
+		summary, detail := TakenFromJournal(what)
+		warn(ctx, summary, "%s", detail)
+	}
+	r.Done = true
+	return r.save()
+}
+
+// TakenFromJournal words the warning for an object that an earlier run finished, and that no refresh has met since.
+func TakenFromJournal(what string) (summary, detail string) {
+	return "Object was made by an earlier apply", "An earlier apply with this journal made " + what + ", and this resource takes it over. " +
+		"That is right if that apply was killed before it saved its state. If another resource has the same name, " +
+		"give this one a name of its own, and take it out of state first with `state rm`."
+}
+
+// Stage is how far the journal says that the making of an object has come.
+type Stage int
+
+// The stages.
+const (
+	NotBegun Stage = iota
+	Unfinished
+	Finished
+)
+
+func (e *Engine) stage(key string) Stage {
+	switch entry, _ := e.journal.Load(key); { // the next change reports a damaged entry
+	case entry == nil:
+		return NotBegun
+	case entry.Done:
+		return Finished
+	}
+	return Unfinished
 }
 
 func (e *Engine) openRecord(key string) (*record, error) {

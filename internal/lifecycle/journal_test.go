@@ -16,12 +16,13 @@ import (
 const fixtureUID = "00000000-0000-4000-8000-0000000000a1"
 
 var journalV1 = map[string]Entry{
-	createKey("postgres", "Orders"):        {Token: "K5T3WQ2ZLX7HN4BMRJ6YCAVD3E", InstanceUID: fixtureUID, Operation: "create", OperationUID: "00000000-0000-4000-8000-0000000000b1"},
-	operationKey(fixtureUID):               {Operation: "modify", After: "00000000-0000-4000-8000-0000000000b1"},
-	adoptionKey(fixtureUID):                {InstanceUID: fixtureUID, AdoptedAt: time.Date(2026, 12, 1, 10, 0, 0, 0, time.UTC)},
-	childKey(fixtureUID, "backup", ""):     {InstanceUID: fixtureUID, Operation: "create_backup", Names: []string{"base-1"}, Made: "base-2"},
-	childKey(fixtureUID, "user", "App"):    {Operation: "create_user", OperationUID: "00000000-0000-4000-8000-0000000000b2"},
-	onceKey(fixtureUID, "redeploy", "r=1"): {Operation: "redeploy", OperationUID: "00000000-0000-4000-8000-0000000000b3"},
+	createKey("postgres", "Orders"):     {Token: "K5T3WQ2ZLX7HN4BMRJ6YCAVD3E", InstanceUID: fixtureUID, Operation: "create", OperationUID: "00000000-0000-4000-8000-0000000000b1"},
+	operationKey(fixtureUID):            {Operation: "modify", After: "00000000-0000-4000-8000-0000000000b1"},
+	adoptionKey(fixtureUID):             {InstanceUID: fixtureUID, AdoptedAt: time.Date(2026, 12, 1, 10, 0, 0, 0, time.UTC)},
+	childKey(fixtureUID, "backup", ""):  {Operation: "create_backup", Names: []string{"base-1"}},
+	childKey(fixtureUID, "kv", ""):      {Operation: "create_kv", Made: "kvname-x1"},
+	childKey(fixtureUID, "user", "App"): {Done: true, Operation: "create_user", OperationUID: "00000000-0000-4000-8000-0000000000b2"},
+	onceKey(fixtureUID, "redeploy"):     {Occasion: digest("r=1"), Operation: "redeploy", OperationUID: "00000000-0000-4000-8000-0000000000b3"},
 }
 
 func TestAJournalOfVersion1OpensWhole(t *testing.T) {

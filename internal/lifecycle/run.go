@@ -2,6 +2,10 @@ package lifecycle
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"time"
 
 	"terraform.local/nubes/internal/catalog"
 	"terraform.local/nubes/internal/deck"
@@ -40,13 +44,13 @@ func (e *Engine) Run(ctx context.Context, target Target, operation *catalog.Oper
 
 // Ran says that a trigger's run is in the caller's own records, so that the journal can forget it.
 func (e *Engine) Ran(uid string, trigger Trigger) {
-	e.forget(onceKey(uid, trigger.Operation, trigger.Occasion), func(*Entry) bool { return true })
+	e.forget(onceKey(uid, trigger.Operation), func(entry *Entry) bool { return entry.Occasion == digest(trigger.Occasion) })
 }
 
 func (e *Engine) runOnce(ctx context.Context, target Target, operation *catalog.Operation, req *request, occasion string) (_ *deck.Instance, err error) {
 	j := &job{Engine: e, target: target, operation: operation}
 	if occasion != "" {
-		if j.record, err = e.awaitOnce(ctx, onceKey(target.UID, operation.Name, occasion)); err != nil {
+		if j.record, err = e.awaitOnce(ctx, onceKey(target.UID, operation.Name), occasion); err != nil {
 			return nil, err
 		}
 		defer j.record.unlock()
@@ -63,16 +67,47 @@ func (e *Engine) runOnce(ctx context.Context, target Target, operation *catalog.
 		return e.restating(ctx, declared, now, &own)
 	}
 	if err = j.run(ctx); err == nil {
-		e.finished.Store(j.record.key, true)
+		e.finished.Store(j.record.OperationUID, true)
 	}
 	return j.instance, err
 }
 
-// awaitOnce opens the record of an operation that is to run once. If this run has finished it, a second resource is asking.
-func (e *Engine) awaitOnce(ctx context.Context, key string) (*record, error) {
-	opened, err := e.awaitRecord(ctx, key)
-	if _, again := e.finished.Load(key); again && err == nil {
-		opened.Entry = Entry{}
+// freshen reconciles an instance, once in a run, before a list of it is sent whole: its state is only a record,
+// and lacks whatever was added outside the platform. It returns the instance as read last.
+func (e *Engine) freshen(ctx context.Context, target Target, instance *deck.Instance) (_ *deck.Instance, err error) {
+	if _, fresh := e.reconciled.Load(target.UID); fresh || !target.Service.Can(catalog.Reconcile) {
+		return instance, nil
 	}
-	return opened, err
+	if instance, err = e.runOnce(ctx, target, target.Service.Operation(catalog.Reconcile), &request{}, ""); err == nil {
+		e.reconciled.Store(target.UID, true)
+	}
+	return instance, err
+}
+
+func digest(occasion string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(occasion))) }
+
+// An operation that ended longer ago than this was not what the user means by asking again.
+const occasionLasts = 24 * time.Hour
+
+// awaitOnce opens the record of an operation that is to run once, and clears it of a run that was for another occasion.
+func (e *Engine) awaitOnce(ctx context.Context, key, occasion string) (*record, error) {
+	opened, err := e.awaitRecord(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	if opened.OperationUID != "" {
+		earlier, err := e.client.Operation(ctx, opened.OperationUID)
+		if err != nil && deck.Status(err) != http.StatusNotFound {
+			opened.unlock()
+			return nil, explain(ctx, err, "reading operation "+opened.OperationUID+" of an earlier run")
+		}
+		// If this run has finished it, a second resource is asking.
+		_, again := e.finished.Load(opened.OperationUID)
+		if err != nil || earlier.Started && (again || opened.Occasion != digest(occasion) ||
+			!earlier.FinishedAt.IsZero() && time.Since(earlier.FinishedAt) > occasionLasts) {
+			opened.Entry = Entry{}
+		}
+	}
+	opened.Occasion = digest(occasion)
+	return opened, nil
 }

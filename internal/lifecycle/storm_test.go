@@ -70,7 +70,7 @@ func weather(t *testing.T, seed uint64, quirks ...sandbox.Quirk) {
 	e = w.run()
 	w.each(len(targets)+users, func(i int, name string) error {
 		if i >= len(targets) {
-			return e.DestroyChild(w.ctx(), user(database, name), Policy{}, true)
+			return e.DestroyChild(w.ctx(), ChildRemoval{Child: user(database, name)})
 		}
 		return e.Destroy(w.ctx(), Removal{Target: targets[i], Name: name, Policy: Policy{Delete: i%2 == 0}})
 	})
@@ -86,20 +86,14 @@ func weather(t *testing.T, seed uint64, quirks ...sandbox.Quirk) {
 		slices.Concat([]string{"create"}, slices.Repeat([]string{"create_user"}, users), slices.Repeat([]string{"delete_user"}, users))...)
 }
 
-func TestAStackSurvivesFaultsOverTwentySeeds(t *testing.T) {
+// The long suite has twenty seeds, and each quirk by itself.
+func TestAStackSurvivesFaults(t *testing.T) {
 	t.Parallel()
-	tests := map[string]func(*testing.T){}
-	for seed := range uint64(20) {
-		tests[fmt.Sprint(seed)] = func(t *testing.T) { weather(t, seed) }
-	}
-	together(t, tests)
-}
-
-func TestAStackSurvivesFaultsUnderEachQuirk(t *testing.T) {
-	t.Parallel()
-	tests := map[string]func(*testing.T){"strict": func(t *testing.T) { weather(t, 99, strict...) }}
-	for i, quirk := range sandbox.Quirks() {
-		tests[string(quirk)] = func(t *testing.T) { weather(t, uint64(100+i), quirk) }
-	}
-	together(t, tests)
+	together(t, map[string]func(*testing.T){
+		"usual":  func(t *testing.T) { weather(t, 98) },
+		"strict": func(t *testing.T) { weather(t, 99, strict...) },
+		"unreliable": func(t *testing.T) {
+			weather(t, 100, sandbox.LostPosts, sandbox.False500, sandbox.BrokenForms, sandbox.OddStatuses, sandbox.TextValues, sandbox.OtherIDs, sandbox.ShiftingPages)
+		},
+	})
 }

@@ -73,6 +73,13 @@ func (e *Engine) update(ctx context.Context, target Target, instance *deck.Insta
 			return nil, err
 		}
 	}
+	for path := range changes(instance) {
+		if target.Service.Params.Find(path).Shared {
+			if instance, err = e.freshen(ctx, target, instance); err != nil {
+				return nil, err
+			}
+		}
+	}
 	if instance, err = e.modify(ctx, target, instance, changes, change.Known); err != nil {
 		return nil, err
 	}

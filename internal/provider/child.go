@@ -112,7 +112,7 @@ func (r *childResource) Read(ctx context.Context, req resource.ReadRequest, resp
 		resp.State.RemoveResource(ctx)
 		return
 	}
-	r.refreshed.Store(child.String(), true)
+	r.noteRefreshed(child.String(), child.String(), m, diags)
 	r.ChildRecorded(child)
 	r.absorb(ctx, state, child, found, parent, m, diags)
 	resp.State.Raw = state.value()
@@ -159,7 +159,7 @@ func (r *childResource) Update(ctx context.Context, req resource.UpdateRequest, 
 		// A secret or a request is taken from the configuration alone, never from state.
 		if f.Sensitive() || f.Momentary {
 			delete(child.Values, f.Path)
-			maps.Copy(child.Values, fields{f}.values(config))
+			maps.Copy(child.Values, fields{f}.configured(config, state))
 		}
 	}
 	set := r.fields.toSend(config, state, prior, m)
@@ -183,8 +183,9 @@ func (r *childResource) Delete(ctx context.Context, req resource.DeleteRequest, 
 	if diags.HasError() || !r.mustBeOnline(diags) {
 		return
 	}
-	err := r.DestroyChild(r.during(ctx, "delete", state, diags), r.child(state, m), r.policy(state), state.flagOr(skipMissingOnDelete, true))
-	r.failed(diags, err, nil, "")
+	r.failed(diags, r.DestroyChild(r.during(ctx, "delete", state, diags), lifecycle.ChildRemoval{
+		Child: r.child(state, m), Policy: r.policy(state), Strict: !state.flagOr(skipMissingOnDelete, true), OwnedSince: m.OwnedSince,
+	}), nil, "")
 }
 
 func (r *childResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {

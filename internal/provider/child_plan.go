@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform.local/nubes/internal/catalog"
+	"terraform.local/nubes/internal/deck"
 	"terraform.local/nubes/internal/lifecycle"
 )
 
@@ -93,7 +94,7 @@ func (r *childResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	switch {
 	case req.Plan.Raw.IsNull():
 		if fate := r.policy(p.prior).ChildFate(r.kind); fate != lifecycle.Deleted {
-			resp.Diagnostics.AddWarning(fate.Stays(p.what, r.kind.Delete != nil))
+			resp.Diagnostics.AddWarning(r.policy(p.prior).Stays(fate, p.what, r.kind.Delete != nil))
 		}
 		return
 	case req.State.Raw.IsNull():
@@ -113,7 +114,7 @@ func (r *childResource) planCreate(ctx context.Context, p *planner) {
 			p.diags.AddAttributeError(path.Root(part.Name), "Missing required argument", fmt.Sprintf("To create %s, set %s.", p.what, part.Name))
 		}
 	}
-	if child.ParentUID == "" || !r.online() || p.plan.flagOr(adoptExisting, true) || r.ChildBegun(child) {
+	if p.what = child.String(); child.ParentUID == "" || !r.online() || p.plan.flagOr(adoptExisting, true) || p.begun(r.ChildStage(child)) {
 		return
 	}
 	if _, replaced := r.refreshed.Load(child.String()); replaced && r.policy(p.plan).ChildFate(r.kind) == lifecycle.Deleted {
@@ -138,19 +139,32 @@ func (r *childResource) planUpdate(ctx context.Context, p *planner) {
 	} else {
 		p.refuseOrReplace(path.Root(r.parent), r.parent, fmt.Sprintf("%q", was), parent != "")
 	}
+	for _, part := range r.kind.Key {
+		// What was found under a name in any letter case keeps the cloud's spelling.
+		if p.memory.Foreign && isSet(p.config.get(part.Name)) && strings.EqualFold(p.config.text(part.Name), p.prior.text(part.Name)) {
+			p.config.keep(p.prior, part.Name)
+		}
+	}
 	p.planExisting(ctx, r.fields, r.kind.Fixed)
+	if len(p.resp.RequiresReplace) > 0 {
+		r.checkReplacement(ctx, p)
+	}
+}
+
+// checkReplacement refuses a replacement whose first half would keep the object, and so leave the second half stranded.
+func (r *childResource) checkReplacement(ctx context.Context, p *planner) {
 	child := r.child(p.prior, p.memory)
-	staysNamed := r.kind.NameFor(r.fields.values(p.plan)) == r.kind.NameFor(child.Values) && !p.plan.differs(p.prior, r.parent)
-	if len(p.resp.RequiresReplace) == 0 || len(r.kind.NeededBy) == 0 || !staysNamed || !r.online() {
+	if r.kind.NameFor(r.fields.values(p.plan)) != r.kind.NameFor(r.fields.values(p.prior)) || p.plan.differs(p.prior, r.parent) || !r.online() {
 		return
 	}
 	parent, err := r.Engine.Read(ctx, child.Parent())
-	if r.failed(p.diags, err, nil, "") || parent == nil {
-		return
-	}
-	if needer := child.NeededBy(parent); needer != "" {
-		p.diags.AddAttributeError(p.resp.RequiresReplace[0], "Value cannot be changed", fmt.Sprintf("This change takes deleting and creating %s, "+
-			"which the platform refuses while %s needs it. Restore the value, or add it to lifecycle.ignore_changes, or declare another %s.",
-			p.what, needer, r.kind.Name))
+	switch {
+	case r.failed(p.diags, err, nil, "") || parent == nil:
+	case r.policy(p.prior).ChildFate(r.kind) != lifecycle.Deleted:
+		p.refuseReplacement("destroying it would leave it in the cloud, under the same name")
+	case parent.AtRest == deck.PhaseSuspended:
+		p.refuseReplacement("the instance is suspended, and must be started by an apply of its own first")
+	case child.NeededBy(parent) != "":
+		p.refuseReplacement(child.NeededBy(parent) + " needs it")
 	}
 }

@@ -56,7 +56,8 @@ func withOwnership(as attributes) attributes {
 		adoptExisting: flagWithDefault(false, "Whether to take over an object that has this name already. Otherwise that is an error. Defaults to `false`."),
 		keepOnDestroy: keepAttribute,
 		deleteOnDestroy: {kind: flagType, optional: true,
-			description: "Whether destroying really deletes it, with its data. It is read from state, so apply it first. Defaults to the provider's setting."},
+			description: "If `true`, destroying deletes it even if it holds data. `false` protects nothing that holds none: `keep_on_destroy` does. " +
+				"It is read from state, so apply it first. Defaults to the provider's setting."},
 	})
 	return withWaiting(as)
 }

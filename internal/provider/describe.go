@@ -39,7 +39,7 @@ func managedAttributes(params catalog.Params, whenFixed func(*catalog.Param) str
 		if f.Sensitive() {
 			twin := paramAttributes(catalog.Params{f.Param}, func(*catalog.Param, *attribute) bool { return true })[f.Name]
 			twin.optional, twin.writeOnly = true, true
-			twin.description = fmt.Sprintf("`%s` as a write-only value, which reaches neither plan nor state.", f.label())
+			twin.description = fmt.Sprintf("`%s` as a write-only value, which is stored in neither plan nor state.", f.label())
 			as[f.twin()] = twin
 			as[f.twinVersion()] = attribute{kind: numberType, optional: true,
 				description: fmt.Sprintf("Change it to say that `%s` has changed.", f.twin())}

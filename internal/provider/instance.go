@@ -61,15 +61,28 @@ func (r *instanceResource) Read(ctx context.Context, req resource.ReadRequest, r
 		resp.State.RemoveResource(ctx)
 		return
 	}
-	r.refreshed.Store(target.UID, true)
+	r.noteRefreshed(target.UID, r.describe(state), m, diags)
 	r.Recorded(target, instance.Name)
 	r.forgetTriggers(state)
 	if instance.AtRest == deck.PhaseSuspended && !state.flagOr(suspended, true) {
 		warnSuspended(r.describe(state), diags)
 	}
+	if m.Version == 0 {
+		r.dropUnapplied(state, instance)
+	}
 	r.absorb(ctx, state, instance, m, diags)
 	resp.State.Raw = state.value()
 	m.store(ctx, resp.Private, r.service.Additions, diags)
+}
+
+// dropUnapplied clears the modify-only values that the existing provider saved at create without sending them.
+func (r *instanceResource) dropUnapplied(state object, instance *deck.Instance) {
+	live := r.service.Params.Read(instance.Params)
+	for _, f := range r.fields {
+		if _, shown := live[f.Path]; f.AtCreate == nil && !shown && !f.Momentary && !f.Sensitive() {
+			f.setIn(state, f.null())
+		}
+	}
 }
 
 // absorb brings a state up to an instance. State with no name is that of an import, ours or the existing provider's.
@@ -123,7 +136,7 @@ func (r *instanceResource) Update(ctx context.Context, req resource.UpdateReques
 }
 
 func (r *instanceResource) change(config, prior, plan object, m *memory) lifecycle.Change {
-	change := lifecycle.Change{Set: r.fields.toSend(config, plan, prior, m), Known: r.fields.values(config), Claimed: catalog.Values{}}
+	change := lifecycle.Change{Set: r.fields.toSend(config, plan, prior, m), Known: r.fields.configured(config, plan), Claimed: catalog.Values{}}
 	for _, f := range r.fields {
 		held, inState := textOf(f.in(prior))
 		if _, configured := change.Known[f.Path]; !configured && f.Masked && !inState && !m.Foreign && prior.get(f.twinVersion()).IsNull() {

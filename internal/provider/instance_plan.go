@@ -31,7 +31,7 @@ func (r *instanceResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	switch {
 	case req.Plan.Raw.IsNull():
 		if fate := r.policy(p.prior).InstanceFate(r.service); fate != lifecycle.Deleted {
-			resp.Diagnostics.AddWarning(fate.Stays(p.what, r.service.Can(catalog.Delete)))
+			resp.Diagnostics.AddWarning(r.policy(p.prior).Stays(fate, p.what, r.service.Can(catalog.Delete)))
 		}
 		return
 	case req.State.Raw.IsNull():
@@ -54,7 +54,7 @@ func (r *instanceResource) planCreate(ctx context.Context, p *planner) {
 		r.warnOf(p, modify, map[string]string{modify.WhenOutput: "true"})
 	}
 	name := p.config.text(resourceName)
-	if name == "" || !r.online() || p.plan.flagOr(adoptExisting, true) || r.Begun(r.service, name) {
+	if name == "" || !r.online() || p.plan.flagOr(adoptExisting, true) || p.begun(r.StageOf(r.service, name)) {
 		return
 	}
 	// The answer is only advice, and the apply asks again.
@@ -71,13 +71,16 @@ func (r *instanceResource) planUpdate(ctx context.Context, p *planner) {
 	p.plan.keep(p.prior, idAttribute)
 	switch name, was := p.config.text(resourceName), p.prior.text(resourceName); {
 	case was == "" || name == was:
-	case p.memory.Imported && strings.EqualFold(name, was):
+	case p.memory.Foreign && strings.EqualFold(name, was):
 		p.plan.keep(p.prior, resourceName)
 	default:
 		p.refuseOrReplace(path.Root(resourceName), resourceName, fmt.Sprintf("%q", was), name != "")
 	}
 	var operations []string
 	changed := p.planExisting(ctx, r.fields, (*catalog.Param).CreateOnly)
+	if len(p.resp.RequiresReplace) > 0 {
+		r.checkReplacement(ctx, p)
+	}
 	if slices.ContainsFunc(changed, func(f field) bool { return !f.CreateOnly() }) {
 		operations = append(operations, catalog.Modify)
 	}
@@ -100,7 +103,22 @@ func (r *instanceResource) planUpdate(ctx context.Context, p *planner) {
 		p.diags.AddAttributeWarning(path.Root(suspended), "Change needs a running instance", fmt.Sprintf(
 			"The apply will fail, because %s is suspended and cannot run %s. Set suspended = false.", p.what, operations[0]))
 	}
-	p.changesAnything(outputNames...)
+	p.planOutputs(outputNames...)
+}
+
+// checkReplacement refuses a replacement whose first half would keep the instance, and so leave the second half stranded.
+func (r *instanceResource) checkReplacement(ctx context.Context, p *planner) {
+	policy := r.policy(p.prior)
+	if policy.InstanceFate(r.service) != lifecycle.Deleted && !p.plan.differs(p.prior, resourceName) {
+		p.refuseReplacement("destroying it would leave it in the cloud, under the same name")
+	}
+	if policy != (lifecycle.Policy{}) || !r.online() {
+		return
+	}
+	user, err := r.UserOf(ctx, r.target(p.prior))
+	if !r.failed(p.diags, err, nil, "") && user != nil && r.catalog.ServiceByID(user.ServiceID).HoldsData {
+		p.refuseReplacement("the instance " + user.Describe() + " needs it")
+	}
 }
 
 // fires reports whether a trigger's attribute has changed so that its operation runs.

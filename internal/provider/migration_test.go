@@ -121,6 +121,17 @@ func TestSubresourcesInStateOfTheExistingProviderKeepTheirIDs(t *testing.T) {
 	wantEqual(t, "the id", w.Resource("nubes_zones_v2_record.it").Text("id"), "hashed-wrongly")
 }
 
+func TestAValueThatTheExistingProviderDroppedAtCreateIsPlanned(t *testing.T) {
+	c, w := start(t)
+	vdc := set("vdc_uid", c.put("vc_vdc", "vdc", sandbox.Params{"organizationUid": c.add("vc_org", "org", nil)}))
+	w.Config(block("vc_nsxt", "edge", vdc))
+	w.Apply()
+	asExistingProviderWrites(t, w, func(_ string, attributes map[string]any) { attributes["ip_space_name"] = "internet" })
+	w.Config(block("vc_nsxt", "edge", vdc, `ip_space_name = "internet"`))
+	followTheGuide(t, w)
+	wantChanges(t, w.Plan(), map[string]string{"nubes_vc_nsxt.edge": "update"})
+}
+
 func TestStateOfVersion1OpensWhole(t *testing.T) {
 	t.Parallel()
 	tftest.EachCLI(t, func(t *testing.T, cli tftest.CLI) {

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform.local/nubes/internal/catalog"
+	"terraform.local/nubes/internal/lifecycle"
 )
 
 // planner plans the parameters of one instance or subresource.
@@ -72,8 +73,10 @@ func (p *planner) planField(ctx context.Context, f field, after catalog.Values) 
 	have, _ := textOf(held)
 	switch {
 	case f.viaTwin(p.config):
-		f.setIn(p.plan, f.null())
-		return twinChanges(f, p.config, p.prior)
+		if wanted.IsKnown() {
+			f.setIn(p.plan, f.null())
+		}
+		return twinChanges(f, p.config, p.plan, p.prior)
 	case wanted.IsNull():
 		f.setIn(p.plan, held)
 		return false
@@ -92,17 +95,17 @@ func (p *planner) planField(ctx context.Context, f field, after catalog.Values) 
 }
 
 // twinChanges reports whether a write-only value is to be sent. Moving a secret into its twin is no change, unless the value differs.
-func twinChanges(f field, config, prior object) bool {
+func twinChanges(f field, config, plan, prior object) bool {
 	if have, inState := textOf(f.in(prior)); inState {
 		want, known := textOf(config.get(f.twin()))
 		return known && !f.Matches(want, have)
 	}
-	return config.differs(prior, f.twinVersion())
+	return plan.differs(prior, f.twinVersion())
 }
 
 // unseen reports whether a field is one of those that an import could not read.
 func unseen(f field, prior object, m *memory) bool {
-	return m.Imported && f.in(prior).IsNull() && (f.Sensitive() || f.CreateOnly() || f.Required)
+	return m.Imported && f.in(prior).IsNull() && (f.Sensitive() || f.CreateOnly() || f.Required || f.Momentary)
 }
 
 func (p *planner) onlyRecorded(f field) bool {
@@ -114,7 +117,7 @@ func (p *planner) onlyRecorded(f field) bool {
 
 func (p *planner) warnRecorded(at path.Path, label string) {
 	p.diags.AddAttributeWarning(at, "Value is only recorded", fmt.Sprintf("The import of %s could not read %s, so this apply writes it to state "+
-		"and runs no operation for it. Later changes take effect.", p.what, label))
+		"and runs no operation for it. If it is new to the cloud too, change it (or its version) once more after this apply.", p.what, label))
 }
 
 func (p *planner) checkChange(f field, fixed bool) {
@@ -128,8 +131,7 @@ func (p *planner) checkChange(f field, fixed bool) {
 	case fixed && f.viaTwin(p.config):
 		p.refuseOrReplace(path.Root(f.twinVersion()), f.twin(), "the old version", p.config.get(f.twinVersion()).IsKnown())
 	case fixed:
-		// Offline, a name cannot be told from another spelling of the same reference.
-		p.refuseOrReplace(f.path(), f.label(), was, known && (p.online() || !f.IsReference()))
+		p.refuseOrReplace(f.path(), f.label(), was, known)
 	case f.GrowOnly && known && catalog.Lower(want, have):
 		p.diags.AddAttributeError(f.path(), "Value can only grow", fmt.Sprintf("The platform cannot lower %s of %s from %s to %s. Set it to %s or more.",
 			f.label(), p.what, have, want, have))
@@ -153,18 +155,30 @@ func (p *planner) refuseOrReplace(at path.Path, label, was string, known bool) {
 	}
 }
 
-// changesAnything reports whether the plan differs from the state, outputs aside. If so, it marks the outputs unknown.
-func (p *planner) changesAnything(outputs ...string) bool {
+func (p *planner) refuseReplacement(because string) {
+	p.diags.AddAttributeError(p.resp.RequiresReplace[0], "Value cannot be changed", fmt.Sprintf("This change takes deleting and creating %s, but %s. "+
+		"Restore the value, or add it to lifecycle.ignore_changes, or declare a new resource under a new name.", p.what, because))
+}
+
+// begun reports whether the journal knows of the object to create, which is then no stranger's.
+func (p *planner) begun(stage lifecycle.Stage) bool {
+	if stage == lifecycle.Finished {
+		p.diags.AddWarning(lifecycle.TakenFromJournal(p.what))
+	}
+	return stage != lifecycle.NotBegun
+}
+
+// planOutputs keeps the outputs if nothing else changes, and otherwise marks them unknown.
+func (p *planner) planOutputs(outputs ...string) {
 	p.plan.keep(p.prior, outputs...)
 	for name := range p.plan.attributes {
 		if p.plan.differs(p.prior, name) {
 			for _, output := range outputs {
 				p.plan.setUnknown(output)
 			}
-			return true
+			return
 		}
 	}
-	return false
 }
 
 // sameTarget reports whether two texts that do not match as written are spellings of one reference.
@@ -184,11 +198,25 @@ func (s *session) sameTarget(ctx context.Context, f field, a, b string, m *memor
 	if strings.EqualFold(a, b) || known.UID != "" && isKnown(a) && isKnown(b) {
 		return true
 	}
+	// Offline, a name against a UUID is likelier a spelling than a change, and the apply asks again.
 	if !s.online() {
-		return false
+		return a != "" && b != "" && catalog.IsUUID(a) != catalog.IsUUID(b)
 	}
 	same, err := s.SameTarget(ctx, a, b)
 	return s.failed(diags, err, nil, "") || same
+}
+
+// configured returns the values that the user sets. They come from the plan, since at apply the configuration ignores ignore_changes.
+func (fs fields) configured(config, plan object) catalog.Values {
+	values := fs.values(config)
+	for _, f := range fs {
+		if planned, set := textOf(f.in(plan)); !f.in(config).IsNull() && set {
+			values[f.Path] = planned
+		} else if !f.viaTwin(config) {
+			delete(values, f.Path)
+		}
+	}
+	return values
 }
 
 // toSend returns what an update must change in the cloud: the plan's differences, less what is only recorded.
@@ -200,7 +228,7 @@ func (fs fields) toSend(config, plan, prior object, m *memory) catalog.Values {
 		switch {
 		case unseen(f, prior, m):
 		case f.viaTwin(config):
-			if twinChanges(f, config, prior) {
+			if twinChanges(f, config, plan, prior) {
 				set[f.Path] = config.text(f.twin())
 			}
 		case planned && !f.in(plan).Equal(f.in(prior)) && (!f.Hides(have) || !f.Matches(want, have)):

@@ -87,6 +87,16 @@ func (s *session) failed(diags *diag.Diagnostics, err error, params fields, name
 	return true
 }
 
+// noteRefreshed remembers that an object is in state, and warns if it is there twice.
+func (s *session) noteRefreshed(key, what string, m *memory, diags *diag.Diagnostics) {
+	// One resource may be read twice, but it came into state only once.
+	other, twice := s.refreshed.LoadOrStore(key, m.OwnedSince)
+	if since, _ := other.(time.Time); twice && !since.IsZero() && !m.OwnedSince.IsZero() && !since.Equal(m.OwnedSince) {
+		diags.AddWarning("Object is in state twice", "Two resources manage "+what+", and destroying either acts on it. "+
+			"Unless one is the leftover of a create_before_destroy, take one out with `state rm`.")
+	}
+}
+
 func (s *session) policy(state object) lifecycle.Policy {
 	return lifecycle.Policy{
 		Keep:      state.flagOr(keepOnDestroy, false),

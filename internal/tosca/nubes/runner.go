@@ -314,11 +314,11 @@ func (t *task) destroyChild(ctx context.Context) error {
 		} else if err != nil {
 			return err
 		}
-		if child = t.child(parent.UID, t.values); !t.ChildBegun(child) {
+		if child = t.child(parent.UID, t.values); t.ChildStage(child) == lifecycle.NotBegun {
 			return nil
 		}
 	}
-	if err := t.DestroyChild(ctx, child, t.policy, true); err != nil {
+	if err := t.DestroyChild(ctx, lifecycle.ChildRemoval{Child: child, Policy: t.policy}); err != nil {
 		return err
 	}
 	t.ChildRecorded(child)
