@@ -28,7 +28,7 @@ help: ## List the targets
 	@grep -E '^[a-z-]+:.*## ' Makefile | awk -F ':.*## ' '{ printf "%-12s %s\n", $$1, $$2 }'
 
 build: ## Build bin/nubes and bin/terraform-provider-nubes
-	go build -o bin/ ./cmd/...
+	go build -ldflags='-s -w' -o bin/ ./cmd/...
 
 demo: build ## Take examples/demo through its whole life on the sandbox
 	@clis=$$(scripts/tool.sh clis); examples/demo/run.sh "$${clis%%:*}"

@@ -62,8 +62,8 @@ func TestASecretThatIsIgnoredOrBehindAnUnknownObjectPlansAsItApplies(t *testing.
 	c, w := start(t)
 	config := func(round string) {
 		w.Config(dummy("ignored", "duration_ms = "+round, `map_example = { secret = "secret-`+round+`" }`, "lifecycle { ignore_changes = [map_example.secret] }") +
-			`resource "terraform_data" "late" { input = { subparam1 = "` + round + `" } }` + "\n" +
-			dummy("late", "map_example = terraform_data.late.output", `map_example_secret_wo = "secret-wo"`))
+			"resource \"terraform_data\" \"late\" {\n  input = { subparam1 = \"a\" }\n  triggers_replace = " + round + "\n}\n" +
+			dummy("late", "map_example = terraform_data.late.output", set("map_example_secret_wo", "secret-"+round), "map_example_secret_wo_version = "+round))
 	}
 	config("1")
 	w.Apply()
@@ -71,7 +71,7 @@ func TestASecretThatIsIgnoredOrBehindAnUnknownObjectPlansAsItApplies(t *testing.
 	w.Apply()
 	wantEqual(t, "the ignored secret", c.only("dummy", "ignored").Param("mapExample.secret"), "secret-1")
 	late := c.only("dummy", "late")
-	wantEqual(t, "the late object", late.Param("mapExample.subparam1")+" "+late.Param("mapExample.secret"), "2 secret-wo")
+	wantEqual(t, "the late object", late.Param("mapExample.subparam1")+" "+late.Param("mapExample.secret"), "a secret-2")
 }
 
 func TestASecondResourceOnOneInstanceIsWarnedOf(t *testing.T) {
