@@ -46,10 +46,17 @@ func scanSummary(report *scan.Report, options scan.Options) string {
 	section("Skipped", groupSkipped(report.Skipped))
 	section("Unresolved", unresolved)
 
-	fmt.Fprintf(&b, "Wrote %d resources to %s: %d plan clean. %d skipped, %d unresolved. The details are in %s.\n",
-		len(report.Imported), options.Out, clean, len(report.Skipped), len(report.Unresolved), filepath.Join(options.Out, scan.ReportFile))
+	noun := "resources"
+	if len(report.Imported) == 1 {
+		noun = "resource"
+	}
+	fmt.Fprintf(&b, "Wrote %d %s to %s: %d plan clean. %d skipped, %d unresolved. The details are in %s.\n",
+		len(report.Imported), noun, options.Out, clean, len(report.Skipped), len(report.Unresolved), filepath.Join(options.Out, scan.ReportFile))
 	if variables > 0 && !options.WriteSecrets {
 		b.WriteString("Before you plan, set the variables in variables.tf, or scan again with --write-secrets --force.\n")
+	}
+	if len(report.Imported) > 0 && len(options.StateFiles) == 0 {
+		b.WriteString("To import, run init, plan and apply in that folder.\n")
 	}
 	return b.String()
 }

@@ -114,6 +114,17 @@ func TestNothingIsOverwrittenWithoutForce(t *testing.T) {
 	wantEqual(t, []string{"imports.tf", "mine.tf", "providers.tf", scan.ReportFile, "toy_queue.tf"}, slices.Sorted(maps.Keys(o.files)))
 }
 
+func TestEarlierScanSurvivesWhenNoListWorks(t *testing.T) {
+	s := anyToySite(t, smallCloud())
+	before := s.scan(0, "--types", "toy_queue")
+	wantText(t, before.Stdout, "Wrote 1 resource to", "run init, plan and apply")
+	s.setCloud(toyCloud{"toy_network": {with(network("n-1", "first"), attrs{"fault": failsList})}})
+	// Routes are listed for each network.
+	o := s.scan(1, "--force", "--types", "toy_route")
+	wantText(t, o.Stderr, "no list worked, so nothing is written", "toy_network: Access denied")
+	wantEqual(t, before.files, o.files)
+}
+
 func TestReportOfTheFirstFormatStillOpens(t *testing.T) {
 	s := anyToySite(t, smallCloud())
 	fixture, err := os.ReadFile("testdata/scan-report-v1.json")
@@ -150,6 +161,7 @@ func TestMistakesAreNamedAndNothingIsWritten(t *testing.T) {
 		want     string
 	}{
 		{[]string{"--types", "toy_networks"}, 2, `did you mean "toy_network"?`},
+		{[]string{"--types", "queue"}, 2, `did you mean "toy_queue"?`},
 		{[]string{"--config", "regoin=a"}, 2, `did you mean "region"?`},
 		{[]string{"--config", canary}, 2, "write KEY=VALUE"},
 		{[]string{"--config", "retries=many"}, 2, "--config retries: a number is required"},

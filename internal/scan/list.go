@@ -22,10 +22,13 @@ type found struct {
 	failures   []string
 	warnings   []string
 	unlistable error
+	// causes are the errors of the lists of this type and of its ancestors.
+	causes []string
 }
 
 // list finds and reads the selected objects. A parent type is listed for its children even if it is not selected.
-func (s *scanner) list(ctx context.Context, chosen selection) []*object {
+// It fails if no list worked: an empty result would then replace an earlier scan, and say nothing of the cloud.
+func (s *scanner) list(ctx context.Context, chosen selection) ([]*object, error) {
 	finders := map[string]func() found{}
 	for name, ids := range chosen.ids {
 		finders[name] = sync.OnceValue(func() found { return s.findByIDs(ctx, name, ids) })
@@ -65,9 +68,12 @@ func (s *scanner) list(ctx context.Context, chosen selection) []*object {
 	}
 	each(-1, names, func(name string) { finders[name]() })
 	var objects []*object
+	var causes []string
+	answered := false
 	for _, name := range names {
 		result := finders[name]()
-		objects = append(objects, result.objects...)
+		answered = answered || len(result.objects) > 0 || len(result.failures) == 0 && result.unlistable == nil
+		objects, causes = append(objects, result.objects...), append(causes, result.causes...)
 		for _, failure := range result.failures {
 			s.unresolved(Finding{Type: name, Reason: failure})
 		}
@@ -82,8 +88,12 @@ func (s *scanner) list(ctx context.Context, chosen selection) []*object {
 			record(Finding{Type: name, Reason: "not listed: " + result.unlistable.Error()})
 		}
 	}
+	if !answered && len(causes) > 0 {
+		return nil, fmt.Errorf("no list worked, so nothing is written; check the provider's endpoint and credentials\n%s",
+			redact(slices.Min(causes), s.settings.secrets))
+	}
 	slices.SortFunc(objects, compareObjects)
-	return objects
+	return objects, nil
 }
 
 func (s *scanner) findByIDs(ctx context.Context, name string, ids []string) found {
@@ -110,7 +120,7 @@ func (s *scanner) findByList(ctx context.Context, name string, how listing, pare
 	if err != nil {
 		return found{failures: []string{err.Error()}}
 	}
-	result := found{unlistable: parents.unlistable}
+	result := found{unlistable: parents.unlistable, causes: slices.Clone(parents.causes)}
 	if len(parents.failures) > 0 || slices.ContainsFunc(parents.objects, failedToRead) {
 		result.failures = append(result.failures, fmt.Sprintf("objects may be missing, since not every %s could be listed and read", how.parent))
 	}
@@ -131,6 +141,7 @@ func (s *scanner) findByList(ctx context.Context, name string, how listing, pare
 		defer mu.Unlock()
 		if err != nil {
 			result.failures = append(result.failures, fmt.Sprintf("the list%s failed: %s", description, err))
+			result.causes = append(result.causes, fmt.Sprintf("%s: %s", name, err))
 		}
 		for _, warning := range listed.Warnings {
 			result.warnings = append(result.warnings, warning.String())

@@ -156,7 +156,11 @@ func (s *scanner) scan(ctx context.Context, rows []idRow) error {
 	}
 
 	s.begin("Reading objects")
-	objects, owners := s.narrow(s.list(ctx, selection))
+	objects, err := s.list(ctx, selection)
+	if err != nil {
+		return err
+	}
+	objects, owners := s.narrow(objects)
 
 	s.begin("Checking plans")
 	each(s.Parallelism, objects, func(o *object) {

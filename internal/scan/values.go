@@ -124,7 +124,9 @@ func overlaps(a, b cty.Path) bool { return a.HasPrefix(b) || b.HasPrefix(a) }
 func suggest(name string, known []string) string {
 	best, least := "", utf8.RuneCountInString(name)/3+1
 	for _, candidate := range known {
-		if distance := levenshtein.Distance(name, candidate, nil); distance < least {
+		if _, bare, _ := strings.Cut(candidate, "_"); bare == name && name != "" {
+			best, least = candidate, 0
+		} else if distance := levenshtein.Distance(name, candidate, nil); distance < least {
 			best, least = candidate, distance
 		}
 	}
