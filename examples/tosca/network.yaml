@@ -1,5 +1,7 @@
 tosca_definitions_version: tosca_simple_yaml_1_3
-description: A machine with a port on a network of its own. On Nubes Cloud, add --input server.edge=backend.
+description: >
+  A machine with a port on a network of its own. On Nubes Cloud, add --input server.edge=backend, and
+  --input name_prefix=backend- to keep it apart from the machine of server.yaml.
 
 topology_template:
   node_templates:

@@ -19,7 +19,7 @@ import (
 	"terraform.local/nubes/internal/tosca/value"
 )
 
-// withDeployment locks the state folder for the length of some work.
+// withDeployment locks the state folder for the length of some work, and prints the result.
 func (f *toscaFlags) withDeployment(cmd *cobra.Command, work func(*deploy.Deployment) error) error {
 	if f.parallel < 1 {
 		return usagef("--parallel must be at least 1")
@@ -33,7 +33,10 @@ func (f *toscaFlags) withDeployment(cmd *cobra.Command, work func(*deploy.Deploy
 		model.Bash: runner.Bash{}, model.Ansible: runner.Ansible{}, model.Terraform: runner.Terraform{},
 		model.Nubes: nubes.NewRunner(filepath.Join(f.state, "nubes"), deck.ConfigFromEnv()),
 	}
-	return errors.Join(work(d), d.Close())
+	if err = work(d); err == nil {
+		err = f.printResult(cmd, d)
+	}
+	return errors.Join(err, d.Close())
 }
 
 // deployed reads a state that must hold a deployment, and returns its folder too.
@@ -76,7 +79,7 @@ func (f *toscaFlags) printResult(cmd *cobra.Command, d *deploy.Deployment) error
 	if f.json {
 		return printToscaJSON(cmd, d.Status(dir))
 	}
-	printToscaValues(cmd.OutOrStdout(), "", d.Status(dir).Outputs)
+	printToscaOutputs(cmd.OutOrStdout(), d.State, dir)
 	return nil
 }
 
@@ -100,7 +103,7 @@ func (f *toscaFlags) deployCommand() *cobra.Command {
 				if err := d.Deploy(cmd.Context(), result.Model, result.Bundles); err != nil {
 					return fmt.Errorf("%w\nWhat was done is saved. Run deploy again to go on, or undeploy to remove it", err)
 				}
-				return f.printResult(cmd, d)
+				return nil
 			})
 		},
 	}
@@ -124,7 +127,7 @@ func (f *toscaFlags) undeployCommand() *cobra.Command {
 				if err := d.Undeploy(cmd.Context()); err != nil {
 					return fmt.Errorf("%w\nWhat was done is saved. Run undeploy again to go on", err)
 				}
-				return f.printResult(cmd, d)
+				return nil
 			})
 		},
 	}
@@ -151,10 +154,7 @@ func (f *toscaFlags) runCommand() *cobra.Command {
 				return err
 			}
 			return f.withDeployment(cmd, func(d *deploy.Deployment) error {
-				if err := d.Run(cmd.Context(), args[0], inputs); err != nil {
-					return err
-				}
-				return f.printResult(cmd, d)
+				return d.Run(cmd.Context(), args[0], inputs)
 			})
 		},
 	}
@@ -200,7 +200,7 @@ func (f *toscaFlags) outputsCommand() *cobra.Command {
 				return err
 			}
 			if len(args) == 0 && !f.json {
-				printToscaValues(cmd.OutOrStdout(), "", state.Status(dir).Outputs)
+				printToscaOutputs(cmd.OutOrStdout(), state, dir)
 				return nil
 			}
 			outputs, err := state.Outputs(dir)

@@ -24,6 +24,16 @@ func printToscaValues(out io.Writer, indent string, values map[string]any) {
 	}
 }
 
+func printToscaOutputs(out io.Writer, state *deploy.State, dir string) {
+	outputs := state.Status(dir).Outputs
+	for name := range state.Model.Outputs {
+		if _, set := outputs[name]; !set {
+			outputs[name] = "(no value)"
+		}
+	}
+	printToscaValues(out, "", outputs)
+}
+
 // printToscaNodes prints each node with the nodes of its substitute under it.
 func printToscaNodes(out io.Writer, nodes []deploy.Node, details func(n deploy.Node, indent string)) {
 	listed, inside := map[string]bool{}, map[string][]deploy.Node{}

@@ -53,6 +53,7 @@ func TestServerOnNubes(t *testing.T) {
 	c.want([]string{vm.Name, vm.Param("vmCpu"), vm.Param("vmRam"), vm.Param("imageVm")}, []string{"server-vm", "2", "4", "Ubuntu_22-20G"})
 
 	c.edit("server.yaml", "private_address", "public_address")
+	c.want(c.tosca(append([]string{"deploy", "--yes"}, onNubes("server.yaml")...)...).Stdout, "address = (no value)\n")
 	c.deploy(onNubes("server.yaml", "--input", "cpus=4", "--tag", "server=public-ip")...)
 	vm = c.only("vc_vm_v3")
 	c.want([]any{vm.Param("vmCpu"), vm.Ran(), c.outputs()["address"]}, []any{"4", []string{"create", "modify"}, vm.Out["externalIp"]})
@@ -63,7 +64,7 @@ func TestServerOnNubes(t *testing.T) {
 
 	c.deploy(onNubes("server.yaml", "--input", "delete_on_destroy=true")...)
 	c.want([]any{c.only("vc_vm_v3").UID, c.only("vc_vm_v3").Status}, []any{vm.UID, sandbox.Running})
-	c.fails(append([]string{"deploy", "--yes", "--state", "second"}, onNubes("server.yaml")...), "adopt_existing_on_create")
+	c.fails(append([]string{"deploy", "--yes", "--state", "second"}, onNubes("server.yaml")...), "rename the node, or give --input adopt_existing_on_create=true")
 	c.tosca("undeploy", "--yes", "--state", "second")
 	c.want(c.only("vapp").Status, sandbox.Running)
 	c.undeploy()
@@ -184,7 +185,7 @@ func TestBuiltInTemplates(t *testing.T) {
 		modules = append(modules, op.Artifact)
 	}
 	u.want(modules, []string{"network", "server", "floating-ip", "port"})
-	inputs := u.plan("server.yaml", "--tag", "openstack").Operations[0].Inputs
+	inputs := u.plan("server.yaml", "--use", "server=openstack/compute.yaml").Operations[0].Inputs
 	u.want([]any{inputs["cpus"], inputs["memory"], inputs["distribution"]}, []any{2.0, "4 GB", "ubuntu"})
 	u.want(u.tosca("graph", "server.yaml", "--tag", "openstack,floating-ip").Stdout, `flowchart BT
   subgraph n2 ["server: tosca.nodes.Compute"]

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -8,7 +9,9 @@ import (
 	"terraform.local/nubes/internal/tosca/template"
 )
 
-const tagsFile = "tags.yaml"
+func isTagsFile(file source.Path) bool {
+	return strings.EqualFold(file.Base(), "tags.yaml") || strings.EqualFold(file.Base(), "tags.yml")
+}
 
 // candidate is a template that can substitute nodes. It is loaded only once its tags fit, or to say why it lost.
 type candidate struct {
@@ -50,12 +53,12 @@ func (c *compiler) index() []*candidate {
 		}
 		tags := map[source.Path][]string{}
 		for _, file := range files {
-			if file.Base() == tagsFile {
+			if isTagsFile(file) {
 				c.readTags(file, tags)
 			}
 		}
 		for _, file := range files {
-			if file.IsYAML() && file.Base() != tagsFile {
+			if file.IsYAML() && !isTagsFile(file) {
 				add(file, tags[file], slices.Contains(c.BuiltIn, dir))
 			}
 		}
@@ -69,6 +72,23 @@ func (c *compiler) index() []*candidate {
 		}
 	}
 	return c.candidates
+}
+
+// calledBy returns the candidate that is that file. If there is no such file, it returns those whose paths end in the
+// name, the user's own hiding the built-in ones.
+func (c *compiler) calledBy(name source.Path) []*candidate {
+	var named []*candidate
+	exists, ending := name.IsFile(), "/"+filepath.ToSlash(name.String())
+	for _, k := range c.index() {
+		full := "/" + filepath.ToSlash(k.path.String())
+		if k.path.Canonical() == name.Canonical() || !exists && (full == ending || strings.HasSuffix(strings.Replace(full, ":", "/", 1), ending)) {
+			named = append(named, k)
+		}
+	}
+	if own := slices.DeleteFunc(slices.Clone(named), func(k *candidate) bool { return k.builtIn }); len(own) > 0 {
+		return own
+	}
+	return named
 }
 
 func (c *compiler) parse(path source.Path, problems *source.Problems) *source.Node {
@@ -86,12 +106,15 @@ func (c *compiler) readTags(path source.Path, tags map[source.Path][]string) {
 		return
 	}
 	if !root.Is(source.Map) {
-		c.problems.Errorf(root.Pos, "%s must map file names to lists of tags", tagsFile)
+		c.problems.Errorf(root.Pos, "%s must map file names to lists of tags", path.Base())
 	}
 	for _, e := range root.Entries {
 		file := path.Dir().Join(e.Name)
 		if !file.IsFile() {
 			c.problems.Warnf(e.Pos, "there is no template %s to tag", file)
+		}
+		if e.Value.Is(source.Map) {
+			c.problems.Errorf(e.Value.Pos, "expected a list of tags, as in \"%s: [first, second]\"", e.Name)
 		}
 		tags[file] = append(tags[file], tagsOf(e.Value)...)
 	}

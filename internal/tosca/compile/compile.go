@@ -135,8 +135,25 @@ func (c *compiler) check() *scope {
 		n.checkUse()
 		n.checkWhereScriptsRun()
 	}
+	c.checkMachines()
 	c.checkOptions()
 	return top
+}
+
+// checkMachines warns of a Compute that nothing makes: other orchestrators would, so templates are written that way.
+func (c *compiler) checkMachines() {
+	if c.validating {
+		return
+	}
+	compute := template.Normative(template.NodeType, "Compute")
+	for _, n := range c.nodes {
+		// A machine with an address is one that exists already.
+		if n.kind.Is(compute) && !n.template.Substitute && n.selection == nil && len(n.operations)+len(n.assigned.Attributes) == 0 {
+			c.problems.Warnf(n.pos, "nothing makes a machine for node %q; give each such node \"directives: [substitute]\". "+
+				"Scripts of the nodes on it run on the machine that deploys", n.id)
+			return
+		}
+	}
 }
 
 // checkOptions reports the choices that applied to nothing.

@@ -101,7 +101,7 @@ func descend(e value.Expr, def *template.Parameter, path []value.Expr) (value.Ex
 		}
 		var err error
 		if e, err = value.Call(function, e, key); err != nil {
-			return unknown, err
+			return unknown, fmt.Errorf("%s: %w", def.Name, err)
 		}
 	}
 	return e, nil

@@ -76,15 +76,36 @@ func TestRefusals(t *testing.T) {
 		"only in a relationship": holder + nodes("a: { type: T, properties: { p: { get_property: [TARGET, p] } } }"),
 		"grows past the limit": holder + nodes("n0: { type: T, properties: { p: text } }"+
 			repeated(40, ", n%[2]d: { type: T, properties: { p: { concat: [get_property: [n%[1]d, p], get_property: [n%[1]d, p]] } } }")),
-		"limit of 1000 instances":        nodes("a: { type: Compute, capabilities: { scalable: { properties: { min_instances: 99999999 } } } }"),
-		"unknown node template or group": "topology_template: { policies: [p: { type: tosca.policies.Scaling, targets: [x] }] }",
-		"unknown step":                   "topology_template: { node_templates: { a: { type: Root } }, workflows: { w: { steps: { s: { target: a, on_success: t } } } } }",
-		"inline each other":              "topology_template: { workflows: { w: { steps: { s: { activities: [inline: w] } } } } }",
-		"password: the value breaks":     "topology_template: { inputs: { password: { type: string, default: hunter2, constraints: [min_length: 9] } } }",
+		"did you mean { get_input: ... }":       holder + nodes("a: { type: T, properties: { p: { get_imput: x } } }"),
+		"did you mean { get_property: ... }":    holder + nodes("a: { type: T, properties: { p: { get_property:x } } }"),
+		"the basic ones are boolean":            "topology_template: { inputs: { n: { type: int } } }",
+		`images: lookup: there is no entry "b"`: "topology_template: { inputs: { images: { type: map, default: { a: 1 } } }, outputs: { o: { value: { get_input: [images, b] } } } }",
+		"limit of 1000 instances":               nodes("a: { type: Compute, capabilities: { scalable: { properties: { min_instances: 99999999 } } } }"),
+		"unknown node template or group":        "topology_template: { policies: [p: { type: tosca.policies.Scaling, targets: [x] }] }",
+		"unknown step":                          "topology_template: { node_templates: { a: { type: Root } }, workflows: { w: { steps: { s: { target: a, on_success: t } } } } }",
+		"inline each other":                     "topology_template: { workflows: { w: { steps: { s: { activities: [inline: w] } } } } }",
+		"password: the value breaks":            "topology_template: { inputs: { password: { type: string, default: hunter2, constraints: [min_length: 9] } } }",
 	} {
 		t.Run(reason, func(t *testing.T) {
 			wantIn(t, errorsOf(compile.Validate(files{"main.yaml": text, "other.yaml": "imports: [main.yaml]"}.open(compile.Options{}))), reason)
 		})
+	}
+}
+
+func TestWarnings(t *testing.T) {
+	for topology, warning := range map[string]string{
+		"outputs: { o: { value: { get_attributes: [a, b] } } }":                                "read as a map, not a function; did you mean { get_attribute: ... }",
+		"outputs: { o: { value: { tokens: [a, b] } } }":                                        "",
+		"node_templates: { a: { type: Compute }, b: { type: Compute } }":                       `nothing makes a machine for node "a"`,
+		"node_templates: { a: { type: Compute, attributes: { private_address: 192.0.2.1 } } }": "",
+		"node_templates: { a: { type: Compute, interfaces: { Standard: { create: a.sh } } } }": "",
+	} {
+		result, problems := compile.Compile(files{"main.yaml": "topology_template: { " + topology + " }", "a.sh": "true"}.open(compile.Options{}))
+		if all := problems.Sorted(); result == nil || len(all) != min(len(warning), 1) {
+			t.Errorf("%s gives %v", topology, all)
+		} else {
+			wantIn(t, fmt.Sprint(all), warning)
+		}
 	}
 }
 

@@ -134,14 +134,20 @@ func (s *scope) findInput(def *template.Parameter) value.Expr {
 	case !def.Required:
 		return e
 	}
-	if s.Asker != nil {
+	for s.Asker != nil {
 		question := strings.TrimSpace(fmt.Sprintf("%s (%s) %s", key, &def.Schema, def.Description))
-		if text, err := s.Asker.Input(question, value.IsSecretName(def.Name)); err == nil {
+		// A bare Enter is no answer.
+		if text, err := s.Asker.Input(question, value.IsSecretName(def.Name)); err != nil {
+			s.Asker = nil
+		} else if strings.TrimSpace(text) != "" {
 			return s.readInput(key, Input{Text: text}, def)
 		}
-		s.Asker = nil
 	}
-	s.problems.Errorf(def.Pos, "input %q has no value; give it with --input %s=VALUE", def.Name, key)
+	about := ""
+	if def.Description != "" {
+		about = "\n  " + strings.Join(strings.Fields(def.Description), " ")
+	}
+	s.problems.Errorf(def.Pos, "input %q has no value; give it with --input %s=VALUE%s", def.Name, key, about)
 	return unknown
 }
 

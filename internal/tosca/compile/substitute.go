@@ -95,12 +95,16 @@ func (n *node) choose(asked []string) *candidate {
 // use returns the substitute that the user named, whatever its tags.
 func (n *node) use(path source.Path) *candidate {
 	s, k := n.scope, &candidate{path: path}
-	for _, indexed := range s.index() {
-		// A bare name may be that of a built-in template, or of one in a folder of --templates.
-		if indexed.path.Canonical() == path.Canonical() || !path.IsFile() && slices.Contains([]string{indexed.path.Base(), indexed.path.String()}, path.String()) {
-			k = indexed
-			break
-		}
+	switch named := s.calledBy(path); {
+	case len(named) == 1:
+		k = named[0]
+	case len(named) > 1:
+		s.problems.Errorf(n.pos, "--use %s=%s: several templates have that name; choose one:%s", n.id, path, listed(named))
+		return nil
+	case !path.IsFile():
+		fitting := slices.DeleteFunc(slices.Clone(s.index()), func(k *candidate) bool { return n.rejects(k) != "" })
+		s.problems.Errorf(n.pos, "--use %s=%s: there is no such file or candidate%s", n.id, path, listed(fitting))
+		return nil
 	}
 	if s.load(k); k.problems.Errors() > 0 {
 		s.problems.Add(k.problems.Sorted()...)
@@ -111,6 +115,14 @@ func (n *node) use(path source.Path) *candidate {
 		return nil
 	}
 	return k
+}
+
+func listed(candidates []*candidate) string {
+	var lines strings.Builder
+	for _, k := range candidates {
+		fmt.Fprintf(&lines, "\n  %s", k)
+	}
+	return lines.String()
 }
 
 func (k *candidate) String() string {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"terraform.local/nubes/internal/tosca/compile"
+	"terraform.local/nubes/internal/tosca/source"
 )
 
 const cacheTypes = `
@@ -99,13 +100,13 @@ func TestCopyOfTypesIsTheSameTypes(t *testing.T) {
 	tree.refuse(t, compile.Options{}, "its Cache is defined differently")
 }
 
-// answers is a user who gives one answer of each kind.
+// answers is a user who chooses one option, and types the lines in turn.
 type answers struct {
 	option string
-	input  string
+	lines  []string
 }
 
-func (a answers) Choose(_ string, options []string) (int, error) {
+func (a *answers) Choose(_ string, options []string) (int, error) {
 	for i, option := range options {
 		if strings.Contains(option, a.option) {
 			return i, nil
@@ -114,13 +115,16 @@ func (a answers) Choose(_ string, options []string) (int, error) {
 	panic("no such option")
 }
 
-func (a answers) Input(string, bool) (string, error) { return a.input, nil }
+func (a *answers) Input(string, bool) (line string, err error) {
+	line, a.lines = a.lines[0], a.lines[1:]
+	return line, nil
+}
 
 func TestChoice(t *testing.T) {
 	tree := cacheFiles(files{
 		"lib/a.yaml":         "metadata: { tags: 'Cloud' }" + redis,
 		"lib/b.yaml":         "metadata: { tags: 'cloud, fast' }" + redis,
-		"lib/c.yaml":         strings.Replace(redis, ", default: free", "", 1),
+		"lib/c.yaml":         strings.Replace(redis, "default: free", "description: The key of the license.", 1),
 		"lib/memcached.yaml": strings.Replace(redis, "equal: redis", "equal: memcached", 1),
 		"lib/broken.yaml":    strings.Replace(redis, "type: Redis", "type: Rediss", 1),
 		"lib/tags.yaml":      "c.yaml: [metal]",
@@ -138,14 +142,33 @@ func TestChoice(t *testing.T) {
 	want(t, chosen(tags([]string{"cloud"})), "lib/a.yaml")
 	want(t, chosen(tags([]string{"cloud"}, "fast")), "lib/b.yaml")
 	want(t, chosen(compile.Options{Earlier: map[string]string{"cache": "lib/a.yaml"}}), "lib/a.yaml")
-	asked := tree.compile(t, compile.Options{Asker: answers{"metal", "typed"}})
+	asked := tree.compile(t, compile.Options{Asker: &answers{"metal", []string{"", " ", "typed"}}})
 	want(t, nodeOf(t, asked, "cache/redis").Properties["license"].Text(), "typed")
 
-	tree.refuse(t, tags([]string{"metal"}), "--input cache.license=VALUE")
+	tree.refuse(t, tags([]string{"metal"}), "--input cache.license=VALUE\n  The key of the license.")
 	tree.refuse(t, compile.Options{}, "2 templates tie", "lib/a.yaml [cloud]: it fits\n", "lib/b.yaml [cloud, fast]: it fits, but has more extra tags",
 		"engine is redis, and must be equal: memcached", "lib/broken.yaml: it has errors")
 	tree.refuse(t, tags([]string{"metal"}, "fast"), "no template can substitute", "lib/b.yaml [cloud, fast]: it lacks the tag metal", "lib/c.yaml [metal]: it lacks the tag fast")
 	tree.refuse(t, compile.Options{Tags: map[string][]string{"": {"cloud"}, "cahce": {"fast"}}}, "--tag cahce: there is no abstract node")
+}
+
+func TestUseByTheEndOfAPath(t *testing.T) {
+	nested := strings.Replace(redis, "../", "../../", 1)
+	tree := cacheFiles(files{"lib/east/redis.yaml": nested, "lib/west/redis.yaml": nested})
+	use := func(name string) compile.Options {
+		return compile.Options{Use: map[string]source.Path{"cache": source.Disk(name)}}
+	}
+	want(t, nodeOf(t, tree.compile(t, use("west/redis.yaml")), "cache").Substitute.Template, "lib/west/redis.yaml")
+	tree.refuse(t, use("redis.yaml"), "several templates have that name", "lib/east/redis.yaml", "lib/west/redis.yaml")
+	tree.refuse(t, use("st/redis.yaml"), "no such file or candidate", "lib/east/redis.yaml")
+}
+
+func TestTagsFileByItsOtherNames(t *testing.T) {
+	fast := compile.Options{Tags: map[string][]string{"": {"fast"}}}
+	tree := cacheFiles(files{"lib/a.yaml": redis, "lib/b.yaml": redis, "lib/Tags.yml": "b.yaml: [fast]"})
+	want(t, nodeOf(t, tree.compile(t, fast), "cache").Substitute.Template, "lib/b.yaml")
+	tree["lib/Tags.yml"] = "b.yaml: { tags: [fast] }"
+	tree.refuse(t, fast, "lib/Tags.yml:1:9: error: expected a list of tags")
 }
 
 func TestNestingScalingAndCycles(t *testing.T) {

@@ -152,6 +152,9 @@ func (t *task) applyInstance(ctx context.Context) (map[string]any, error) {
 		instance, err = t.updateInstance(ctx, instance)
 	} else if err == nil {
 		instance, err = t.Create(ctx, lifecycle.Desired{Service: t.Service, Name: t.name, Values: t.values, Adopt: t.adopt})
+		if err != nil && strings.Contains(err.Error(), lifecycle.WaysOut) {
+			err = fmt.Errorf("%w With a built-in template, rename the node, or give --input adopt_existing_on_create=true", err)
+		}
 	}
 	if err != nil {
 		return nil, err

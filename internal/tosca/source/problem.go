@@ -101,19 +101,24 @@ func Hint(name string, known []string) string {
 	if len(known) == 0 || len(known) > manyNames {
 		return ""
 	}
-	best, least := "", min(len(name)/3, 2)+1
-	for _, candidate := range known {
-		if d := distance(strings.ToLower(name), strings.ToLower(candidate), least); d < least {
-			best, least = candidate, d
-		}
-	}
-	switch {
+	switch best := Nearest(name, known); {
 	case best != "":
 		return fmt.Sprintf("; did you mean %q?", best)
 	case len(known) <= fewNames:
 		return "; expected one of: " + strings.Join(known, ", ")
 	}
 	return ""
+}
+
+// Nearest returns the known name of which name may be a misspelling, or "".
+func Nearest(name string, known []string) string {
+	best, least := "", min(len(name)/3, 2)+1
+	for _, candidate := range known {
+		if d := distance(strings.ToLower(name), strings.ToLower(candidate), least); d < least {
+			best, least = candidate, d
+		}
+	}
+	return best
 }
 
 // distance counts the edits that turn a into b, up to limit.

@@ -2,11 +2,10 @@ package source
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"regexp"
-	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -27,6 +26,9 @@ func Parse(data []byte, file string, problems *Problems) *Node {
 		before := data[:bytes.IndexRune(data, utf8.RuneError)]
 		problems.Errorf(endOf(before, file), "the file is not UTF-8; save it in that encoding")
 		return nil
+	}
+	if json.Valid(data) {
+		data = jsonEscape.ReplaceAllFunc(data, yamlEscape)
 	}
 	root := &Node{Pos: Pos{file, 1, 1}}
 	c := converter{file: file, problems: problems, anchors: map[*yaml.Node]converted{}}
@@ -49,36 +51,15 @@ func Parse(data []byte, file string, problems *Problems) *Node {
 	}
 }
 
-var (
-	syntaxError   = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
-	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
-)
+var jsonEscape = regexp.MustCompile(`\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\.`)
 
-// reportSyntax recovers a position from the library's message, which has a line at best.
-func reportSyntax(err error, data []byte, file string, problems *Problems) {
-	parts := syntaxError.FindStringSubmatch(err.Error())
-	line, _ := strconv.ParseInt(parts[1], 10, 32)
-	at, message := Pos{file, max(int32(line), 1), 1}, parts[2]
-	if anchor := unknownAnchor.FindStringSubmatch(message); anchor != nil {
-		before, _, _ := bytes.Cut(data, []byte("*"+anchor[1]))
-		at = endOf(before, file)
+// yamlEscape resolves the two escapes of JSON that the YAML library refuses: \/ and a surrogate pair.
+func yamlEscape(escape []byte) []byte {
+	var text string
+	if (escape[1] == '/' || len(escape) > 2) && json.Unmarshal([]byte(`"`+string(escape)+`"`), &text) == nil {
+		return []byte(text)
 	}
-	if strings.Contains(message, "cannot start any token") {
-		message += "; indent with spaces, not tabs, and quote a value that starts with @, % or `"
-	}
-	if bytes.ContainsRune(data, '\u00a0') {
-		before, _, _ := bytes.Cut(data, []byte("\u00a0"))
-		message += "; there is a no-break space on line " + strconv.Itoa(int(endOf(before, file).Line))
-	}
-	if strings.Contains(message, "exceeded max depth") {
-		message = "nested deeper than the limit of " + strconv.Itoa(MaxDepth) + " levels"
-	}
-	problems.Errorf(at, "invalid YAML: %s", message)
-}
-
-func endOf(text []byte, file string) Pos {
-	lastLine := text[bytes.LastIndexByte(text, '\n')+1:]
-	return Pos{file, int32(bytes.Count(text, []byte("\n")) + 1), int32(utf8.RuneCount(lastLine) + 1)}
+	return escape
 }
 
 // converted is a node and what it would cost if its aliases were written out.

@@ -131,5 +131,8 @@ func (f *File) typeHint(kind Kind, name string) string {
 			}
 		}
 	}
+	if kind == DataType && source.Nearest(name, known) == "" {
+		return "; the basic ones are " + strings.Join(Names(primitives), ", ")
+	}
 	return source.Hint(name, known)
 }

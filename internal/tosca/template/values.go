@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/value"
@@ -70,6 +71,12 @@ func (r valueReader) read(n *source.Node, s *Schema, name string) value.Expr {
 	}
 	if r.file != nil && isCall(n) {
 		return r.call(n.Entries[0])
+	}
+	if meant := misspeltCall(n); r.file != nil && meant != "" {
+		if s.Kind != value.Any && (s.Kind != value.Map || s.Members() != nil && s.Members()[n.Entries[0].Name] == nil) {
+			return r.fail(n, name, "there is no such function; did you mean { %s: ... }?", meant)
+		}
+		r.problems.Warnf(n.Pos, "%s: this is read as a map, not a function; did you mean { %s: ... }?", name, meant)
 	}
 	var e value.Expr
 	switch {
@@ -208,6 +215,20 @@ func isCall(n *source.Node) bool {
 	}
 	_, known := signatures[value.Function(n.Entries[0].Name)]
 	return known
+}
+
+// misspeltCall returns the function that a map of one key nearly names, or "". Keys such as "tokens" are too common
+// to suspect, so it knows only the functions with long names.
+func misspeltCall(n *source.Node) string {
+	if len(n.Entries) != 1 {
+		return ""
+	}
+	name, _, _ := strings.Cut(n.Entries[0].Name, ":") // without a space, the argument is part of the key
+	return source.Nearest(name, topologyFunctions)
+}
+
+var topologyFunctions = []string{
+	string(GetInput), string(GetProperty), string(GetAttribute), string(GetOperationOutput), string(GetNodesOfType), string(GetArtifact),
 }
 
 func (r valueReader) call(e source.Entry) value.Expr {

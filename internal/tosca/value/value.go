@@ -129,7 +129,7 @@ func parseInteger(text string) (any, error) {
 			return Int(n), nil
 		}
 	}
-	return nil, errors.New("expected an integer")
+	return nil, errors.New("expected a whole number, with no point or unit")
 }
 
 func parseFloat(text string) (any, error) {
