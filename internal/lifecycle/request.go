@@ -151,14 +151,7 @@ func (r *request) object(param *catalog.Param, field deck.Field, live any) (any,
 	if optional && r.live != nil && len(held) == 0 && !r.gives(param) {
 		return nil, nil
 	}
-	object := map[string]any{}
-	if r.operation.Name == catalog.Modify {
-		for code, value := range held {
-			if r.declared.Find(param.Path+"."+code) == nil && !catalog.IsMask(value) {
-				object[code] = catalog.LowerUUIDs(value)
-			}
-		}
-	}
+	object := r.carriedOver(param, field, held)
 	// An operation named at run time is given its objects whole, as JSON.
 	whole, _ := catalog.Open(r.set[param.Path]).(map[string]any)
 	if whole == nil && r.set[param.Path] != "" {
@@ -190,6 +183,25 @@ func (r *request) object(param *catalog.Param, field deck.Field, live any) (any,
 		return nil, nil
 	}
 	return object, nil
+}
+
+// carriedOver is what a modify keeps of an object beside the members that it names: those that the catalog lacks and,
+// as a free map is replaced whole, its create-only ones too. A fixed map is not known to accept those again.
+func (r *request) carriedOver(param *catalog.Param, field deck.Field, held map[string]any) map[string]any {
+	kept := map[string]any{}
+	if r.operation.Name != catalog.Modify {
+		return kept
+	}
+	for code, value := range held {
+		known := r.declared.Find(param.Path+"."+code) != nil
+		if field.DataType == "map" {
+			known = param.Members.Find(code) != nil
+		}
+		if !known && !catalog.IsMask(value) {
+			kept[code] = catalog.LowerUUIDs(value)
+		}
+	}
+	return kept
 }
 
 // gives reports whether the user has a value for an object or any of its members.
