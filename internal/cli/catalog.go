@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -141,7 +140,7 @@ func printChanges(cmd *cobra.Command, changes []catalogdiff.Change, asJSON bool)
 		}
 	}
 	if asJSON {
-		if err := printCatalogJSON(cmd, changes); err != nil {
+		if err := printJSON(cmd, changes); err != nil {
 			return err
 		}
 	}
@@ -152,11 +151,4 @@ func printChanges(cmd *cobra.Command, changes []catalogdiff.Change, asJSON bool)
 		cmd.PrintErrln("Nothing changes for users.")
 	}
 	return nil
-}
-
-func printCatalogJSON(cmd *cobra.Command, value any) error {
-	encoder := json.NewEncoder(cmd.OutOrStdout())
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }

@@ -67,7 +67,7 @@ func newCatalogListCommand() *cobra.Command {
 				views = append(views, headingOf(service.ResourceTypes()[0]))
 			}
 			if asJSON {
-				return printCatalogJSON(cmd, views)
+				return printJSON(cmd, views)
 			}
 			table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 			fmt.Fprintln(table, "ID\tSERVICE\tSUMMARY")
@@ -111,7 +111,7 @@ func newCatalogShowCommand() *cobra.Command {
 			case asStack:
 				_, err = io.WriteString(cmd.OutOrStdout(), example.Stack(known, t))
 			case asJSON:
-				err = printCatalogJSON(cmd, viewOf(known, t))
+				err = printJSON(cmd, viewOf(known, t))
 			default:
 				viewOf(known, t).print(cmd.OutOrStdout())
 			}

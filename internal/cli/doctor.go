@@ -26,7 +26,7 @@ func newDoctorCommand() *cobra.Command {
 			report := doctor.Examine(cmd.Context(), deck.ConfigFromEnv(), func(check string) { cmd.PrintErrf("Checking: %s\n", check) })
 			if !asJSON {
 				fmt.Fprint(cmd.OutOrStdout(), report)
-			} else if err := printCatalogJSON(cmd, report); err != nil {
+			} else if err := printJSON(cmd, report); err != nil {
 				return err
 			}
 			if failures := report.Failures(); len(failures) > 0 {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -82,9 +81,7 @@ func runScan(cmd *cobra.Command, options scan.Options, asJSON bool) error {
 	}
 
 	if asJSON {
-		encoder := json.NewEncoder(cmd.OutOrStdout())
-		encoder.SetIndent("", "  ")
-		err = encoder.Encode(report)
+		err = printJSON(cmd, report)
 	} else {
 		_, err = io.WriteString(cmd.OutOrStdout(), scanSummary(report, options))
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -163,13 +162,6 @@ func toscaVerdict(file string, problems *source.Problems) error {
 	}
 }
 
-func printToscaJSON(cmd *cobra.Command, v any) error {
-	encoder := json.NewEncoder(cmd.OutOrStdout())
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(v)
-}
-
 func (f *toscaFlags) validateCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "validate FILE",
@@ -190,7 +182,7 @@ func (f *toscaFlags) validateCommand() *cobra.Command {
 				problems = compile.Validate(pkg, options)
 			}
 			if f.json {
-				err = printToscaJSON(cmd, struct {
+				err = printJSON(cmd, struct {
 					Valid    bool             `json:"valid"`
 					Problems []source.Problem `json:"problems"`
 				}{problems.Errors() == 0, problems.Sorted()})
@@ -217,7 +209,7 @@ func (f *toscaFlags) planCommand() *cobra.Command {
 				return err
 			}
 			if f.json {
-				return printToscaJSON(cmd, state.Plan(result.Model))
+				return printJSON(cmd, state.Plan(result.Model))
 			}
 			return printToscaPlan(cmd.OutOrStdout(), state.Plan(result.Model), true)
 		},
@@ -236,7 +228,7 @@ func (f *toscaFlags) graphCommand() *cobra.Command {
 				return err
 			}
 			if f.json {
-				return printToscaJSON(cmd, map[string]string{"mermaid": result.Model.Mermaid()})
+				return printJSON(cmd, map[string]string{"mermaid": result.Model.Mermaid()})
 			}
 			_, err = io.WriteString(cmd.OutOrStdout(), result.Model.Mermaid())
 			return err

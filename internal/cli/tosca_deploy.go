@@ -77,7 +77,7 @@ func (f *toscaFlags) printResult(cmd *cobra.Command, d *deploy.Deployment) error
 		return err
 	}
 	if f.json {
-		return printToscaJSON(cmd, d.Status(dir))
+		return printJSON(cmd, d.Status(dir))
 	}
 	printToscaOutputs(cmd.OutOrStdout(), d.State, dir)
 	return nil
@@ -176,7 +176,7 @@ func (f *toscaFlags) statusCommand() *cobra.Command {
 				return err
 			}
 			if f.json {
-				return printToscaJSON(cmd, state.Status(dir))
+				return printJSON(cmd, state.Status(dir))
 			}
 			if state.Empty() {
 				_, err := fmt.Fprintf(cmd.OutOrStdout(), "Nothing is deployed in %s.\n", f.state)
@@ -208,13 +208,13 @@ func (f *toscaFlags) outputsCommand() *cobra.Command {
 				return err
 			}
 			if len(args) == 0 {
-				return printToscaJSON(cmd, outputs)
+				return printJSON(cmd, outputs)
 			}
 			switch v, declared := outputs[args[0]]; {
 			case !declared:
 				return fmt.Errorf("there is no output %q%s", args[0], source.Hint(args[0], slices.Sorted(maps.Keys(outputs))))
 			case f.json:
-				return printToscaJSON(cmd, v)
+				return printJSON(cmd, v)
 			case v == nil:
 				return fmt.Errorf("output %q has no value; see nubes tosca status", args[0])
 			default:
