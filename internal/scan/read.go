@@ -57,7 +57,7 @@ func (s *scanner) readListed(ctx context.Context, objects []*object) {
 func (s *scanner) readWithProof(ctx context.Context, o *object, learned []string, guess bool) string {
 	defer s.advance(0)
 	search := idSearch{scanner: s, object: o, imported: map[string]*plugin.Object{}}
-	likely := slices.Concat(learned, s.hints.Types[o.kind.Name].ImportIDs)
+	likely := likelyForms(learned, s.hints.Types[o.kind.Name].ImportIDs)
 	parts := identityParts(o)
 	if len(parts) == 1 {
 		likely = append(likely, parts...)
@@ -97,6 +97,13 @@ func (s *scanner) readWithProof(ctx context.Context, o *object, learned []string
 			"give the ID with --ids, or scan with --cli terraform")
 	}
 	return ""
+}
+
+// likelyForms keeps the hinted forms in their order, the most specific first: one that suited another object may be
+// too short for this one, and a provider can search long for an ID that fits several.
+func likelyForms(learned, hinted []string) []string {
+	guessed := slices.DeleteFunc(slices.Clone(learned), func(form string) bool { return slices.Contains(hinted, form) })
+	return append(guessed, hinted...)
 }
 
 // idSearch tries import IDs on one object, each at most once.

@@ -89,11 +89,13 @@ def names(aws, lb):
     for name, kind, rest in (
         ("www", "CNAME", {"TTL": 0, "ResourceRecords": [{"Value": lb["DNSName"]}]}),
         ("_dmarc", "TXT", {"TTL": 300, "ResourceRecords": [{"Value": '"v=DMARC1; p=none"'}]}),
+        ("www2", "A", {"SetIdentifier": "blue_1", "Weight": 0, "TTL": 60, "ResourceRecords": [{"Value": "192.0.2.1"}]}),
+        ("www2", "A", {"SetIdentifier": "green", "Weight": 5, "TTL": 60, "ResourceRecords": [{"Value": "192.0.2.2"}]}),
         ("portal", "A", {"AliasTarget": {"HostedZoneId": lb["CanonicalHostedZoneId"], "DNSName": lb["DNSName"], "EvaluateTargetHealth": False}}),
     ):
         dns.change_resource_record_sets(HostedZoneId=zone, ChangeBatch={"Changes": [
             {"Action": "CREATE", "ResourceRecordSet": {"Name": f"{name}.campus.example", "Type": kind, **rest}}]})
-        note("aws_route53_record", f"{zone}_{name}.campus.example_{kind}")
+        note("aws_route53_record", "_".join(filter(None, (zone, f"{name}.campus.example", kind, rest.get("SetIdentifier")))))
 
 
 def people(aws):
