@@ -211,6 +211,7 @@ func TestAChangedConfigurationIsAppliedAfterAnInterruptedCreate(t *testing.T) {
 
 func TestAFailedCreateIsTriedAgainOnItsOwnPlaceholder(t *testing.T) {
 	t.Parallel()
+	tests := map[string]func(*testing.T){}
 	for name, test := range map[string]struct {
 		quirks []sandbox.Quirk
 		fate   sandbox.Fate
@@ -222,8 +223,7 @@ func TestAFailedCreateIsTriedAgainOnItsOwnPlaceholder(t *testing.T) {
 		"status is a phrase":     {[]sandbox.Quirk{sandbox.OddStatuses}, sandbox.Fails, []string{"create", "create"}, false},
 		"neither rerun nor gone": {[]sandbox.Quirk{sandbox.NoSecondCreate}, sandbox.Fails, []string{"create"}, true},
 	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
+		tests[name] = func(t *testing.T) {
 			w := newWorld(t, sandbox.Options{Quirks: test.quirks})
 			w.NextJob("create", test.fate)
 			create := creating(w.redis("it", "900"))
@@ -234,6 +234,7 @@ func TestAFailedCreateIsTriedAgainOnItsOwnPlaceholder(t *testing.T) {
 				w.must(err)
 				w.want("redis", "it", sandbox.Running, test.ran...)
 			}
-		})
+		}
 	}
+	together(t, tests)
 }

@@ -106,7 +106,8 @@ func (j *job) resumeEarlier(ctx context.Context) (done bool, err error) {
 		return false, err
 	}
 	j.earlier = earlier
-	shown, err := j.observe(ctx, earlier.Succeeded && time.Since(earlier.FinishedAt) < statusLag)
+	// Whatever it reported, it may have worked, and a stale status would have it run again.
+	shown, err := j.observe(ctx, statusLag-time.Since(earlier.FinishedAt))
 	if done = shown == present && !metAnother(earlier) || shown == cannotTell && earlier.Succeeded; !done {
 		j.instance = nil
 	}
@@ -217,7 +218,11 @@ func (j *job) finish(ctx context.Context) error {
 	}
 	// These two kinds are known to report failure when they worked.
 	mayHaveWorked := j.operation.Name == catalog.Delete || j.operation.Kind == spec.KindSubresource && !metAnother(ended)
-	shown, err := j.observe(ctx, ended.Succeeded)
+	var lag time.Duration
+	if ended.Succeeded || mayHaveWorked {
+		lag = statusLag
+	}
+	shown, err := j.observe(ctx, lag)
 	switch {
 	case err != nil:
 		return err
@@ -251,8 +256,8 @@ func (j *job) learnSecrets(ctx context.Context) {
 	}
 }
 
-// observe reads the instance after its operation has ended. With patience, it waits out the lag.
-func (j *job) observe(ctx context.Context, patient bool) (shown effect, err error) {
+// observe reads the instance after its operation has ended, and gives the effect as long as lag to show.
+func (j *job) observe(ctx context.Context, lag time.Duration) (shown effect, err error) {
 	look := func(instance *deck.Instance) effect {
 		switch {
 		case instance == nil:
@@ -262,15 +267,8 @@ func (j *job) observe(ctx context.Context, patient bool) (shown effect, err erro
 		}
 		return j.shows(instance)
 	}
-	lag := j.limit(ctx)
-	if !patient {
-		lag = min(lag, briefLag)
-	}
-	j.instance, err = j.settle(ctx, j.target, lag, func(instance *deck.Instance) bool {
+	j.instance, err = j.settle(ctx, j.target, min(lag, j.limit(ctx)), func(instance *deck.Instance) bool {
 		return look(instance) != missing && instance.AtRest != deck.PhaseOther
 	})
 	return look(j.instance), err
 }
-
-// briefLag is how long a failed operation is given to show an effect after all.
-const briefLag = 500 * time.Millisecond

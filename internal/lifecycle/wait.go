@@ -27,17 +27,18 @@ func pauseAfter(asked int, elapsed time.Duration) time.Duration {
 	return min(max(elapsed*24/100, 280*time.Millisecond), 5*time.Second)
 }
 
-// poll asks until the answer is yes, or the limit has passed.
+// poll asks until the answer is yes, or the limit has passed. A slow answer may be stale, so the last question is put after the limit.
 func poll(ctx context.Context, limit time.Duration, done func() (bool, error)) error {
 	started := time.Now()
 	for asked := 1; ; asked++ {
+		last := time.Since(started) >= limit
 		if yes, err := done(); yes || err != nil {
 			return err
 		}
-		elapsed := time.Since(started)
-		if elapsed >= limit {
+		if last {
 			return errTimeout
 		}
+		elapsed := time.Since(started)
 		if err := deck.Sleep(ctx, min(pauseAfter(asked, elapsed), limit-elapsed)); err != nil {
 			return err
 		}

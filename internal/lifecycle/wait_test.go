@@ -24,3 +24,16 @@ func TestTheEndOfAJobIsNoticedSoonWithFewPolls(t *testing.T) {
 		}
 	})
 }
+
+func TestASlowAnswerFromBeforeTheLimitIsNotTheLastWord(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		started := time.Now()
+		if err := poll(t.Context(), 10*time.Second, func() (bool, error) {
+			ended := time.Since(started) >= time.Second
+			time.Sleep(time.Minute)
+			return ended, nil
+		}); err != nil {
+			t.Errorf("a job of a second, asked about through a slow gateway: %v", err)
+		}
+	})
+}
