@@ -15,6 +15,8 @@ unexport TF_ACC
 export CHECKPOINT_DISABLE := 1
 export NO_MKDOCS_2_WARNING := 1
 export AWS_EC2_METADATA_DISABLED := true
+# The linter caches findings with absolute paths, so a shared cache would report those of another checkout.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/golangci-lint-cache
 
 # $(call find,VARIABLE,TOOL) exports the tool's path, unless the variable is set.
 find = $(1)=$${$(1):-$$(scripts/tool.sh $(2))}; export $(1);
