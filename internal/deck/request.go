@@ -13,8 +13,9 @@ import (
 	"time"
 )
 
-// MaxAttempts bounds the tries of one request while the gateway fails.
-const MaxAttempts = 10
+// MaxAttempts bounds the tries of one request while the gateway fails. Even if a fifth of all requests fail,
+// only one in 240 million uses them up, and an outage is still reported within about half a minute.
+const MaxAttempts = 12
 
 const (
 	// A passing 401 is known, but a wrong token should not take long to report.
