@@ -22,6 +22,8 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/golangci-lint-cache
 find = $(1)=$${$(1):-$$(scripts/tool.sh $(2))}; export $(1);
 run = tool=$$(scripts/tool.sh $(1)); "$$tool"
 go_test = $(call find,NUBES_TEST_CLIS,clis) NUBES_TEST_BIN="$(CURDIR)/bin" go test -count=1 -timeout=30m
+# The CLIs on PATH may lack what the long suites and the benchmarks need, so these get the pinned ones.
+with_peers = $(call find,NUBES_PEERS,peers) $(call find,NUBES_TEST_CLIS,both)
 docs_tool = $(call find,TERRAFORM,terraform) $(call find,TFPLUGINDOCS,tfplugindocs) \
 	go run ./tools/docs -terraform "$$TERRAFORM" -tfplugindocs "$$TFPLUGINDOCS"
 peers_packages = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' '^//go:build.*peers' .)))
@@ -39,7 +41,7 @@ test: build ## Run the tests, through tofu and terraform
 	$(go_test) $(TESTFLAGS) $(PACKAGES)
 
 test-peers: build ## Run the long suites: other providers, an AWS emulator, Ansible, releases (needs micromamba)
-	$(call find,NUBES_PEERS,peers) $(go_test) -tags=peers -run='^TestPeers' $(TESTFLAGS) \
+	$(with_peers) $(go_test) -tags=peers -run='^TestPeers' $(TESTFLAGS) \
 		$(if $(filter ./...,$(PACKAGES)),$(peers_packages),$(PACKAGES))
 
 testacc: build ## Try the provider on the stand at NUBES_API_ENDPOINT; it makes and deletes dummy instances
@@ -47,7 +49,7 @@ testacc: build ## Try the provider on the stand at NUBES_API_ENDPOINT; it makes 
 	export TF_ACC=1; $(go_test) -timeout=3h -v -run='^TestAcc' $(TESTFLAGS) ./test/acceptance
 
 bench: build ## Run the benchmarks that match BENCH (needs micromamba)
-	$(call find,NUBES_PEERS,peers) $(go_test) -tags=peers -p=1 -run='^$$' -bench='$(BENCH)' -benchmem $(TESTFLAGS) $(PACKAGES)
+	$(with_peers) $(go_test) -tags=peers -p=1 -run='^$$' -bench='$(BENCH)' -benchmem $(TESTFLAGS) $(PACKAGES)
 
 cross: ## Compile both programs for Windows and macOS
 	GOOS=windows GOARCH=amd64 CGO_ENABLED=0 go build -trimpath ./cmd/...

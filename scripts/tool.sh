@@ -3,6 +3,7 @@
 #
 #   tool.sh NAME    tofu, terraform, golangci-lint, goreleaser, actionlint, tfplugindocs or mkdocs, as pinned below
 #   tool.sh clis    the usable tofu and terraform on PATH, else the pinned tofu; separated by colons
+#   tool.sh both    the pinned tofu and terraform, separated by a colon
 #   tool.sh peers   the conda prefix with the programs that the peers suites test against; $NUBES_PEERS if set
 #
 # Tools come from conda-forge where micromamba exists, else from their makers.
@@ -114,6 +115,7 @@ clis() {
 tool() {
   case $1 in
     clis) clis ;;
+    both) { tool tofu; tool terraform; } | paste -sd: - ;;
     tofu)
       pinned tofu $tofu opentofu \
         from_release "$tofu_releases/v$tofu" "tofu_${tofu}_$(platform).tar.gz" "tofu_${tofu}_SHA256SUMS" ;;

@@ -78,7 +78,11 @@ func Terraform(t testing.TB) CLI {
 			return cli
 		}
 	}
-	t.Skip("needs Terraform 1.14 or later")
+	const cause = "needs Terraform 1.14 or later in NUBES_TEST_CLIS"
+	if _, benchmark := t.(*testing.B); benchmark {
+		t.Fatal(cause) // go test would not mention a skip
+	}
+	t.Skip(cause)
 	return CLI{}
 }
 
