@@ -21,8 +21,8 @@ import (
 const storeSecrets = "store_secrets"
 
 func (p *nubes) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
-	if p.broken != nil {
-		resp.Diagnostics.AddError("Cannot load the catalog", p.broken.Error())
+	if _, err := p.loadCatalog(); err != nil {
+		resp.Diagnostics.AddError("Cannot load the catalog", err.Error())
 	}
 	text := func(description string) schema.StringAttribute {
 		return schema.StringAttribute{Optional: true, MarkdownDescription: description}
@@ -50,9 +50,10 @@ func (p *nubes) Schema(_ context.Context, _ provider.SchemaRequest, resp *provid
 }
 
 func (p *nubes) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+	services, _ := p.loadCatalog() // an error came with the schema, and the CLI went no further
 	block := objectOf(req.Config.Raw)
 	run := &session{
-		catalog:         p.catalog,
+		catalog:         services,
 		storeSecrets:    block.flagOr(storeSecrets, true),
 		deleteOnDestroy: block.flagOr(deleteOnDestroy, false),
 		logLevel:        block.text(logLevel),
@@ -77,7 +78,7 @@ func (p *nubes) Configure(ctx context.Context, req provider.ConfigureRequest, re
 	}
 	journal := journalFor(client.Endpoint())
 	tflog.Debug(ctx, "configured", map[string]any{"endpoint": client.Endpoint(), "journal": journal.Dir})
-	run.Engine = lifecycle.New(client, p.catalog, journal)
+	run.Engine = lifecycle.New(client, services, journal)
 }
 
 func clientConfig(block object) deck.Config {

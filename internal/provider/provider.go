@@ -4,6 +4,7 @@ package provider
 
 import (
 	"context"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/action"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
@@ -19,9 +20,7 @@ import (
 const typePrefix = "nubes_"
 
 type nubes struct {
-	catalog *catalog.Catalog
-	// broken is why there is no catalog.
-	broken error
+	loadCatalog func() (*catalog.Catalog, error)
 }
 
 var (
@@ -32,11 +31,18 @@ var (
 
 // New returns the provider, with the catalog that the environment names.
 func New() provider.Provider {
-	services, err := catalog.FromEnv()
+	p := &nubes{loadCatalog: sync.OnceValues(catalog.FromEnv)}
+	go p.services() // loads the catalog while the CLI sets up its connection
+	return p
+}
+
+// services has none if the catalog is broken. Schema reports why.
+func (p *nubes) services() []*catalog.Service {
+	loaded, err := p.loadCatalog()
 	if err != nil {
-		services = &catalog.Catalog{}
+		return nil
 	}
-	return &nubes{catalog: services, broken: err}
+	return loaded.Services
 }
 
 func (p *nubes) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
@@ -53,7 +59,7 @@ func copies[Interface, T any](prototype T) func() Interface {
 
 func (p *nubes) Resources(context.Context) []func() resource.Resource {
 	all := []func() resource.Resource{copies[resource.Resource](newAnyOperation())}
-	for _, service := range p.catalog.Services {
+	for _, service := range p.services() {
 		all = append(all, copies[resource.Resource](newInstanceResource(service)))
 		for _, sub := range service.Subresources {
 			all = append(all, copies[resource.Resource](newChildResource(sub)))
@@ -71,7 +77,7 @@ func (p *nubes) Resources(context.Context) []func() resource.Resource {
 }
 
 func (p *nubes) ListResources(context.Context) (all []func() list.ListResource) {
-	for _, service := range p.catalog.Services {
+	for _, service := range p.services() {
 		all = append(all, copies[list.ListResource](newInstanceResource(service)))
 		for _, sub := range service.Subresources {
 			if len(sub.Key) > 0 {
@@ -84,14 +90,14 @@ func (p *nubes) ListResources(context.Context) (all []func() list.ListResource) 
 
 func (p *nubes) DataSources(context.Context) []func() datasource.DataSource {
 	all := []func() datasource.DataSource{copies[datasource.DataSource](instancesSource{}), copies[datasource.DataSource](realmsSource{})}
-	for _, service := range p.catalog.Services {
+	for _, service := range p.services() {
 		all = append(all, copies[datasource.DataSource](instanceSource{service: service}))
 	}
 	return all
 }
 
 func (p *nubes) Actions(context.Context) (all []func() action.Action) {
-	for _, service := range p.catalog.Services {
+	for _, service := range p.services() {
 		for _, operation := range service.Actions() {
 			all = append(all, copies[action.Action](operationAction{service: service, operation: operation}))
 		}
