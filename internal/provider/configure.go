@@ -18,11 +18,14 @@ import (
 	"terraform.local/nubes/internal/lifecycle"
 )
 
-const storeSecrets = "store_secrets"
+const (
+	storeSecrets  = "store_secrets"
+	brokenCatalog = "Cannot load the catalog"
+)
 
 func (p *nubes) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
 	if _, err := p.loadCatalog(); err != nil {
-		resp.Diagnostics.AddError("Cannot load the catalog", err.Error())
+		resp.Diagnostics.AddError(brokenCatalog, err.Error())
 	}
 	text := func(description string) schema.StringAttribute {
 		return schema.StringAttribute{Optional: true, MarkdownDescription: description}
@@ -50,7 +53,11 @@ func (p *nubes) Schema(_ context.Context, _ provider.SchemaRequest, resp *provid
 }
 
 func (p *nubes) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
-	services, _ := p.loadCatalog() // an error came with the schema, and the CLI went no further
+	services, err := p.loadCatalog()
+	if err != nil { // a CLI may have its schema from an earlier process
+		resp.Diagnostics.AddError(brokenCatalog, err.Error())
+		return
+	}
 	block := objectOf(req.Config.Raw)
 	run := &session{
 		catalog:         services,
