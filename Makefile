@@ -17,15 +17,22 @@ export NO_MKDOCS_2_WARNING := 1
 export AWS_EC2_METADATA_DISABLED := true
 # The linter caches findings with absolute paths, so a shared cache would report those of another checkout.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/golangci-lint-cache
+# Everything is built as a release is, since each other setting would compile all dependencies again.
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath
+export CGO_ENABLED := 0
 
 # $(call find,VARIABLE,TOOL) exports the tool's path, unless the variable is set.
 find = $(1)=$${$(1):-$$(scripts/tool.sh $(2))}; export $(1);
 run = tool=$$(scripts/tool.sh $(1)); "$$tool"
-go_test = $(call find,NUBES_TEST_CLIS,clis) NUBES_TEST_BIN="$(CURDIR)/bin" go test -count=1 -timeout=30m
+# The race detector needs cgo. Vetting is left to lint, which runs every check of it.
+go_test = $(call find,NUBES_TEST_CLIS,clis) NUBES_TEST_BIN="$(CURDIR)/bin" $(if $(filter -race,$(TESTFLAGS)),CGO_ENABLED=1) \
+	go test -count=1 -timeout=30m -vet=off
 # The CLIs on PATH may lack what the long suites and the benchmarks need, so these get the pinned ones.
 with_peers = $(call find,NUBES_PEERS,peers) $(call find,NUBES_TEST_CLIS,both)
 docs_tool = $(call find,TERRAFORM,terraform) $(call find,TFPLUGINDOCS,tfplugindocs) \
 	go run ./tools/docs -terraform "$$TERRAFORM" -tfplugindocs "$$TFPLUGINDOCS"
+# Quicker, for programs that are only compiled to see that they do.
+unoptimised = -gcflags='all=-N -l -dwarf=false'
 peers_packages = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' '^//go:build.*peers' .)))
 
 help: ## List the targets
@@ -52,8 +59,8 @@ bench: build ## Run the benchmarks that match BENCH (needs micromamba)
 	$(with_peers) $(go_test) -tags=peers -p=1 -run='^$$' -bench='$(BENCH)' -benchmem $(TESTFLAGS) $(PACKAGES)
 
 cross: ## Compile both programs for Windows and macOS
-	GOOS=windows GOARCH=amd64 CGO_ENABLED=0 go build -trimpath ./cmd/...
-	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go build -trimpath ./cmd/...
+	GOOS=windows GOARCH=amd64 go build $(unoptimised) ./cmd/...
+	GOOS=darwin GOARCH=arm64 go build $(unoptimised) ./cmd/...
 
 lint: ## Run golangci-lint, go vet and actionlint
 	$(call run,golangci-lint) run --allow-parallel-runners ./...
