@@ -3,9 +3,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -13,13 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"terraform.local/nubes/internal/cli/catalogcmd"
+	"terraform.local/nubes/internal/cli/cmdutil"
+	"terraform.local/nubes/internal/cli/scancmd"
+	"terraform.local/nubes/internal/cli/toscacmd"
 	"terraform.local/nubes/internal/version"
-)
-
-const (
-	exitDone   = 0
-	exitFailed = 1
-	exitUsage  = 2
 )
 
 // Main runs the command line of this process and returns its exit code.
@@ -33,7 +28,8 @@ func Main() int {
 
 // Run executes one command line and returns its exit code.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	root := newRootCommand()
+	env := &cmdutil.Env{Stdin: stdin, Stdout: stdout, Stderr: stderr}
+	root := newRootCommand(env)
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
@@ -43,17 +39,20 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	onStart(root, func() { started = true })
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
-		return exitDone
+		return cmdutil.ExitDone
 	}
-	_, _ = fmt.Fprintln(stderr, "Error:", err)
-	if _, wrong := errors.AsType[usageError](err); wrong || !started {
-		_, _ = fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
-		return exitUsage
+	if !started {
+		err = cmdutil.Usage(err)
 	}
-	return exitFailed
+	env.Notef("Error: %v", err)
+	code := cmdutil.ExitCode(err)
+	if code == cmdutil.ExitUsage {
+		env.Notef("Run '%s --help' for usage.", cmd.CommandPath())
+	}
+	return code
 }
 
-func newRootCommand() *cobra.Command {
+func newRootCommand(env *cmdutil.Env) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "nubes",
 		Short:         "Infrastructure as code for Nubes Cloud",
@@ -62,7 +61,8 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newCatalogCommand(), newDoctorCommand(), newInstallCommand(), newSandboxCommand(), newScanCommand(), newToscaCommand())
+	root.AddCommand(catalogcmd.New(env), scancmd.New(env), toscacmd.New(env))
+	root.AddCommand(newDoctorCommand(env), newInstallCommand(env), newSandboxCommand(env))
 	return root
 }
 
@@ -81,18 +81,4 @@ func onStart(cmd *cobra.Command, started func()) {
 	for _, child := range cmd.Commands() {
 		onStart(child, started)
 	}
-}
-
-func printJSON(cmd *cobra.Command, value any) error {
-	encoder := json.NewEncoder(cmd.OutOrStdout())
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
-
-// usageError is a mistake in the command line that only the command itself can see.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error {
-	return usageError{fmt.Errorf(format, args...)}
 }

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"terraform.local/nubes/internal/deck"
+	"terraform.local/nubes/internal/cli/cmdutil"
 	"terraform.local/nubes/internal/doctor"
 )
 
-func newDoctorCommand() *cobra.Command {
+func newDoctorCommand(env *cmdutil.Env) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
@@ -23,10 +23,10 @@ func newDoctorCommand() *cobra.Command {
 		Example: "  nubes doctor\n  nubes doctor --json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			report := doctor.Examine(cmd.Context(), deck.ConfigFromEnv(), func(check string) { cmd.PrintErrf("Checking: %s\n", check) })
+			report := doctor.Examine(cmd.Context(), env.Connection(), func(check string) { env.Notef("Checking: %s", check) })
 			if !asJSON {
-				fmt.Fprint(cmd.OutOrStdout(), report)
-			} else if err := printJSON(cmd, report); err != nil {
+				fmt.Fprint(env.Stdout, report)
+			} else if err := env.PrintJSON(report); err != nil {
 				return err
 			}
 			if failures := report.Failures(); len(failures) > 0 {

@@ -8,13 +8,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"terraform.local/nubes/internal/cli/cmdutil"
 	"terraform.local/nubes/internal/version"
 )
 
 func printedBy(t *testing.T, args ...string) string {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
-	if code := Run(t.Context(), args, nil, &stdout, &stderr); code != exitDone {
+	if code := Run(t.Context(), args, nil, &stdout, &stderr); code != cmdutil.ExitDone {
 		t.Fatalf("nubes %v: exit code %d: %s", args, code, &stderr)
 	}
 	return stdout.String()
@@ -38,7 +39,7 @@ func TestShellCompletion(t *testing.T) {
 }
 
 func TestEveryHelpHasAnExampleWithRealFlags(t *testing.T) {
-	for pending := []*cobra.Command{newRootCommand()}; len(pending) > 0; {
+	for pending := []*cobra.Command{newRootCommand(&cmdutil.Env{})}; len(pending) > 0; {
 		cmd := pending[0]
 		pending = append(pending[1:], cmd.Commands()...)
 
@@ -63,7 +64,7 @@ func parseExample(line string) error {
 	if len(words) == 0 || words[0] != "nubes" {
 		return nil
 	}
-	root := newRootCommand()
+	root := newRootCommand(&cmdutil.Env{})
 	root.InitDefaultCompletionCmd()
 	cmd, args, err := root.Find(words[1:])
 	if err != nil {

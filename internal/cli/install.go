@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"terraform.local/nubes/internal/cli/cmdutil"
 	"terraform.local/nubes/internal/mirror"
 	"terraform.local/nubes/internal/version"
 )
@@ -39,7 +40,7 @@ This replaced another build of the same version. Where a lock file holds the old
 remove the %q block from .terraform.lock.hcl and run init again.
 `
 
-func newInstallCommand() *cobra.Command {
+func newInstallCommand(env *cmdutil.Env) *cobra.Command {
 	var dir string
 	cmd := &cobra.Command{
 		Use:   "install",
@@ -53,9 +54,9 @@ give one of them with --dir.`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("dir") && dir == "" {
-				return usagef("--dir is empty: name a folder, or leave the flag out to use your plugin folder")
+				return cmdutil.Usagef("--dir is empty: name a folder, or leave the flag out to use your plugin folder")
 			}
-			return installProvider(cmd, dir)
+			return installProvider(env, dir)
 		},
 	}
 	cmd.Flags().StringVar(&dir, "dir", "", "install into the filesystem mirror in `DIR` instead")
@@ -63,7 +64,7 @@ give one of them with --dir.`,
 	return cmd
 }
 
-func installProvider(cmd *cobra.Command, chosenDir string) error {
+func installProvider(env *cmdutil.Env, chosenDir string) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
@@ -84,15 +85,15 @@ func installProvider(cmd *cobra.Command, chosenDir string) error {
 		return fmt.Errorf("cannot install the provider: %w; name a folder that you can write to with --dir", err)
 	}
 
-	cmd.PrintErrf(requiredProviderHint, mirror.Source, version.Number)
+	fmt.Fprintf(env.Stderr, requiredProviderHint, mirror.Source, version.Number)
 	if chosenDir != "" {
-		cmd.PrintErrf(mirrorHint, mirror.Source, filepath.ToSlash(dir))
+		fmt.Fprintf(env.Stderr, mirrorHint, mirror.Source, filepath.ToSlash(dir))
 	} else if config := os.Getenv("TF_CLI_CONFIG_FILE"); config != "" {
-		cmd.PrintErrf("\nIf %s has a provider_installation block, add %s to it as a filesystem_mirror.\n", config, dir)
+		fmt.Fprintf(env.Stderr, "\nIf %s has a provider_installation block, add %s to it as a filesystem_mirror.\n", config, dir)
 	}
 	if replaced {
-		cmd.PrintErrf(replacedHint, mirror.Source)
+		fmt.Fprintf(env.Stderr, replacedHint, mirror.Source)
 	}
-	_, err = fmt.Fprintln(cmd.OutOrStdout(), mirror.Path(dir, version.Number))
+	_, err = fmt.Fprintln(env.Stdout, mirror.Path(dir, version.Number))
 	return err
 }

@@ -11,11 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"terraform.local/nubes/internal/cli/cmdutil"
 	"terraform.local/nubes/internal/sandbox"
 	"terraform.local/nubes/internal/spec"
 )
 
-func newSandboxCommand() *cobra.Command {
+func newSandboxCommand(env *cmdutil.Env) *cobra.Command {
 	options := sandbox.Options{RetryAfter: time.Second}
 	var listen, catalogDir string
 	var quirks, quirkNames []string
@@ -37,7 +38,7 @@ func newSandboxCommand() *cobra.Command {
 				options.Quirks = append(options.Quirks, sandbox.Quirk(name))
 			}
 			if err := options.Check(); err != nil {
-				return usageError{err}
+				return cmdutil.Usage(err)
 			}
 			if catalogDir != "" {
 				if options.Services, err = spec.ReadFolder(catalogDir); err != nil {
@@ -48,7 +49,7 @@ func newSandboxCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return errors.Join(serveSandbox(cmd, listen, cloud), cloud.Close())
+			return errors.Join(serveSandbox(cmd.Context(), env, listen, cloud), cloud.Close())
 		},
 	}
 	flags := cmd.Flags()
@@ -67,18 +68,18 @@ func newSandboxCommand() *cobra.Command {
 	return cmd
 }
 
-func serveSandbox(cmd *cobra.Command, address string, cloud http.Handler) error {
-	listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", address)
+func serveSandbox(ctx context.Context, env *cmdutil.Env, address string, cloud http.Handler) error {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	server := &http.Server{Handler: cloud, ReadHeaderTimeout: time.Minute}
-	defer context.AfterFunc(cmd.Context(), func() { _ = server.Close() })()
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 
 	endpoint := "http://" + listener.Addr().String() + sandbox.BasePath
-	_, _ = fmt.Fprintln(cmd.OutOrStdout(), endpoint)
-	cmd.PrintErrf("The sandbox is ready; Ctrl-C stops it. In another terminal, set NUBES_API_TOKEN and\n"+
-		"  export NUBES_API_ENDPOINT=%s\n", endpoint)
+	_, _ = fmt.Fprintln(env.Stdout, endpoint)
+	env.Notef("The sandbox is ready; Ctrl-C stops it. In another terminal, set NUBES_API_TOKEN and\n"+
+		"  export NUBES_API_ENDPOINT=%s", endpoint)
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}

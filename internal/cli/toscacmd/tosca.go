@@ -1,4 +1,5 @@
-package cli
+// Package toscacmd is nubes tosca: flags and printing.
+package toscacmd
 
 import (
 	"fmt"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"terraform.local/nubes/internal/cli/cmdutil"
 	"terraform.local/nubes/internal/tosca/compile"
 	"terraform.local/nubes/internal/tosca/deploy"
 	"terraform.local/nubes/internal/tosca/library"
@@ -15,17 +17,20 @@ import (
 	"terraform.local/nubes/internal/tosca/source"
 )
 
-// toscaFlags are the flags of all the tosca commands. Each command takes them all, so that one set of flags can be
+// group holds the flags of all the tosca commands. Each command takes them all, so that one set of flags can be
 // repeated from validate to undeploy.
-type toscaFlags struct {
+type group struct {
+	env *cmdutil.Env
+
 	templates, importPath, tags, use, inputs, inputFiles []string
 	state                                                string
 	parallel                                             int
 	yes, json                                            bool
 }
 
-func newToscaCommand() *cobra.Command {
-	f := &toscaFlags{}
+// New returns the command group.
+func New(env *cmdutil.Env) *cobra.Command {
+	g := &group{env: env}
 	cmd := &cobra.Command{
 		Use:   "tosca",
 		Short: "Deploy a TOSCA template, substituting its abstract nodes",
@@ -34,55 +39,55 @@ func newToscaCommand() *cobra.Command {
 		Example: "  nubes tosca plan server.yaml --tag nubes\n  nubes tosca deploy server.yaml --tag aws",
 	}
 	flags := cmd.PersistentFlags()
-	flags.StringArrayVar(&f.templates, "templates", nil, "add the substitution templates in this `folder` to the built-in ones; repeatable")
-	flags.StringArrayVar(&f.importPath, "import-path", nil, "look for imports in this `folder` too; repeatable")
-	flags.StringArrayVar(&f.tags, "tag", nil, "ask for substitutes with this `[NODE=]TAG`; repeatable")
-	flags.StringArrayVar(&f.use, "use", nil, "substitute a node with a certain template: `NODE=FILE`; repeatable")
-	flags.StringArrayVar(&f.inputs, "input", nil, "give an input, or one of a node's substitute: `[NODE.]NAME=VALUE`; repeatable")
-	flags.StringArrayVar(&f.inputFiles, "inputs", nil, "read inputs from this YAML or JSON `file`; repeatable")
-	flags.StringVar(&f.state, "state", ".nubes-tosca", "keep the deployment in this `folder`")
-	flags.IntVar(&f.parallel, "parallel", 8, "work on at most this `number` of nodes at once")
-	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask before changing anything")
-	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
-	cmd.AddCommand(f.validateCommand(), f.planCommand(), f.graphCommand(), f.deployCommand(), f.statusCommand(),
-		f.outputsCommand(), f.runCommand(), f.undeployCommand(), newToscaProfileCommand(), newToscaTemplatesCommand())
+	flags.StringArrayVar(&g.templates, "templates", nil, "add the substitution templates in this `folder` to the built-in ones; repeatable")
+	flags.StringArrayVar(&g.importPath, "import-path", nil, "look for imports in this `folder` too; repeatable")
+	flags.StringArrayVar(&g.tags, "tag", nil, "ask for substitutes with this `[NODE=]TAG`; repeatable")
+	flags.StringArrayVar(&g.use, "use", nil, "substitute a node with a certain template: `NODE=FILE`; repeatable")
+	flags.StringArrayVar(&g.inputs, "input", nil, "give an input, or one of a node's substitute: `[NODE.]NAME=VALUE`; repeatable")
+	flags.StringArrayVar(&g.inputFiles, "inputs", nil, "read inputs from this YAML or JSON `file`; repeatable")
+	flags.StringVar(&g.state, "state", ".nubes-tosca", "keep the deployment in this `folder`")
+	flags.IntVar(&g.parallel, "parallel", 8, "work on at most this `number` of nodes at once")
+	flags.BoolVarP(&g.yes, "yes", "y", false, "do not ask before changing anything")
+	flags.BoolVar(&g.json, "json", false, "print the result as JSON")
+	cmd.AddCommand(g.validateCommand(), g.planCommand(), g.graphCommand(), g.deployCommand(), g.statusCommand(),
+		g.outputsCommand(), g.runCommand(), g.undeployCommand(), g.profileCommand(), g.templatesCommand())
 	return cmd
 }
 
-func (f *toscaFlags) options() (compile.Options, error) {
+func (g *group) options() (compile.Options, error) {
 	options := compile.Options{
 		Provided: nubes.Provided, BuiltIn: []source.Path{library.Templates},
 		Tags: map[string][]string{}, Use: map[string]source.Path{},
 	}
 	var err error
-	if options.ImportPath, err = toscaFolders("--import-path", f.importPath); err != nil {
+	if options.ImportPath, err = folders("--import-path", g.importPath); err != nil {
 		return options, err
 	}
-	if options.Templates, err = toscaFolders("--templates", f.templates); err != nil {
+	if options.Templates, err = folders("--templates", g.templates); err != nil {
 		return options, err
 	}
-	for _, flag := range f.tags {
+	for _, flag := range g.tags {
 		node, text, forNode := strings.Cut(flag, "=")
 		if !forNode {
 			node, text = "", flag
 		}
 		if len(compile.SplitTags(text)) == 0 {
-			return options, usagef("--tag takes TAG or NODE=TAG, not %q", flag)
+			return options, cmdutil.Usagef("--tag takes TAG or NODE=TAG, not %q", flag)
 		}
 		options.Tags[node] = append(options.Tags[node], compile.SplitTags(text)...)
 	}
-	for _, flag := range f.use {
+	for _, flag := range g.use {
 		node, file, _ := strings.Cut(flag, "=")
 		if node == "" || file == "" {
-			return options, usagef("--use takes NODE=FILE, not %q", flag)
+			return options, cmdutil.Usagef("--use takes NODE=FILE, not %q", flag)
 		}
 		options.Use[node] = source.Disk(file)
 	}
-	options.Inputs, err = f.givenInputs()
+	options.Inputs, err = g.givenInputs()
 	return options, err
 }
 
-func toscaFolders(flag string, names []string) ([]source.Path, error) {
+func folders(flag string, names []string) ([]source.Path, error) {
 	var paths []source.Path
 	for _, name := range names {
 		if !source.Disk(name).IsDir() {
@@ -93,9 +98,9 @@ func toscaFolders(flag string, names []string) ([]source.Path, error) {
 	return paths, nil
 }
 
-func (f *toscaFlags) givenInputs() (map[string]compile.Input, error) {
+func (g *group) givenInputs() (map[string]compile.Input, error) {
 	inputs := map[string]compile.Input{}
-	for _, name := range f.inputFiles {
+	for _, name := range g.inputFiles {
 		data, err := source.Disk(name).Read()
 		if err != nil {
 			return nil, fmt.Errorf("--inputs: %w", err)
@@ -112,10 +117,10 @@ func (f *toscaFlags) givenInputs() (map[string]compile.Input, error) {
 			inputs[e.Name] = compile.Input{Node: e.Value}
 		}
 	}
-	for _, flag := range f.inputs {
+	for _, flag := range g.inputs {
 		name, text, complete := strings.Cut(flag, "=")
 		if !complete || name == "" {
-			return nil, usagef("--input takes NAME=VALUE or NODE.NAME=VALUE")
+			return nil, cmdutil.Usagef("--input takes NAME=VALUE or NODE.NAME=VALUE")
 		}
 		inputs[name] = compile.Input{Text: text}
 	}
@@ -123,8 +128,8 @@ func (f *toscaFlags) givenInputs() (map[string]compile.Input, error) {
 }
 
 // compile returns the model of a file and the stored state, and prints the problems.
-func (f *toscaFlags) compile(cmd *cobra.Command, file string) (*compile.Result, *deploy.State, error) {
-	options, err := f.options()
+func (g *group) compile(cmd *cobra.Command, file string) (*compile.Result, *deploy.State, error) {
+	options, err := g.options()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -132,26 +137,26 @@ func (f *toscaFlags) compile(cmd *cobra.Command, file string) (*compile.Result, 
 	if err != nil {
 		return nil, nil, err
 	}
-	state, err := deploy.Read(f.state)
+	state, err := deploy.Read(g.state)
 	if err != nil {
 		return nil, nil, err
 	}
-	if terminal := toscaTerminalOf(cmd); terminal != nil {
+	if terminal := g.env.Terminal(cmd.Context()); terminal != nil {
 		options.Asker = terminal
 	}
 	options.Earlier = state.Substitutes()
 	result, problems := compile.Compile(pkg, options)
-	printToscaProblems(cmd.ErrOrStderr(), problems)
-	return result, state, toscaVerdict(file, problems)
+	printProblems(g.env.Stderr, problems)
+	return result, state, verdict(file, problems)
 }
 
-func printToscaProblems(out io.Writer, problems *source.Problems) {
+func printProblems(out io.Writer, problems *source.Problems) {
 	for _, problem := range problems.Sorted() {
 		fmt.Fprintln(out, problem)
 	}
 }
 
-func toscaVerdict(file string, problems *source.Problems) error {
+func verdict(file string, problems *source.Problems) error {
 	switch count := problems.Errors(); count {
 	case 0:
 		return nil
@@ -162,7 +167,7 @@ func toscaVerdict(file string, problems *source.Problems) error {
 	}
 }
 
-func (f *toscaFlags) validateCommand() *cobra.Command {
+func (g *group) validateCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "validate FILE",
 		Short: "Check a template and report all its errors",
@@ -170,8 +175,8 @@ func (f *toscaFlags) validateCommand() *cobra.Command {
 			"be missing. With --tag or --use, abstract nodes are substituted and their substitutes checked too.",
 		Example: "  nubes tosca validate server.yaml",
 		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			options, err := f.options()
+		RunE: func(_ *cobra.Command, args []string) error {
+			options, err := g.options()
 			if err != nil {
 				return err
 			}
@@ -181,62 +186,62 @@ func (f *toscaFlags) validateCommand() *cobra.Command {
 			} else {
 				problems = compile.Validate(pkg, options)
 			}
-			if f.json {
-				err = printJSON(cmd, struct {
+			if g.json {
+				err = g.env.PrintJSON(struct {
 					Valid    bool             `json:"valid"`
 					Problems []source.Problem `json:"problems"`
 				}{problems.Errors() == 0, problems.Sorted()})
-			} else if printToscaProblems(cmd.ErrOrStderr(), problems); problems.Errors() == 0 {
-				_, err = fmt.Fprintln(cmd.OutOrStdout(), args[0], "is valid.")
+			} else if printProblems(g.env.Stderr, problems); problems.Errors() == 0 {
+				_, err = fmt.Fprintln(g.env.Stdout, args[0], "is valid.")
 			}
 			if err != nil {
 				return err
 			}
-			return toscaVerdict(args[0], problems)
+			return verdict(args[0], problems)
 		},
 	}
 }
 
-func (f *toscaFlags) planCommand() *cobra.Command {
+func (g *group) planCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "plan FILE",
 		Short:   "Show the substitutes, values and operations of a deployment, and run nothing",
 		Example: "  nubes tosca plan server.yaml --tag openstack --tag server=floating-ip",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			result, state, err := f.compile(cmd, args[0])
+			result, state, err := g.compile(cmd, args[0])
 			if err != nil {
 				return err
 			}
-			if f.json {
-				return printJSON(cmd, state.Plan(result.Model))
+			if g.json {
+				return g.env.PrintJSON(state.Plan(result.Model))
 			}
-			return printToscaPlan(cmd.OutOrStdout(), state.Plan(result.Model), true)
+			return printPlan(g.env.Stdout, state.Plan(result.Model), true)
 		},
 	}
 }
 
-func (f *toscaFlags) graphCommand() *cobra.Command {
+func (g *group) graphCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "graph FILE",
 		Short:   "Draw the topology, with its substitutes, as a Mermaid flowchart",
 		Example: "  nubes tosca graph server.yaml --tag aws > server.mmd",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			result, _, err := f.compile(cmd, args[0])
+			result, _, err := g.compile(cmd, args[0])
 			if err != nil {
 				return err
 			}
-			if f.json {
-				return printJSON(cmd, map[string]string{"mermaid": result.Model.Mermaid()})
+			if g.json {
+				return g.env.PrintJSON(map[string]string{"mermaid": result.Model.Mermaid()})
 			}
-			_, err = io.WriteString(cmd.OutOrStdout(), result.Model.Mermaid())
+			_, err = io.WriteString(g.env.Stdout, result.Model.Mermaid())
 			return err
 		},
 	}
 }
 
-func newToscaProfileCommand() *cobra.Command {
+func (g *group) profileCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "profile",
 		Short: "Print the node types of Nubes Cloud's services as standard TOSCA",
@@ -244,27 +249,27 @@ func newToscaProfileCommand() *cobra.Command {
 			"by importing " + nubes.ProfileName + ".",
 		Example: "  nubes tosca profile > " + nubes.ProfileName,
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		RunE: func(_ *cobra.Command, _ []string) error {
 			text, err := nubes.Provided(nubes.ProfileName)
 			if err == nil {
-				_, err = cmd.OutOrStdout().Write(text)
+				_, err = g.env.Stdout.Write(text)
 			}
 			return err
 		},
 	}
 }
 
-func newToscaTemplatesCommand() *cobra.Command {
+func (g *group) templatesCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "templates DIR",
 		Short:   "Copy the built-in substitution templates into a new folder, to read or adapt",
 		Example: "  nubes tosca templates my-templates",
 		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: func(_ *cobra.Command, args []string) error {
 			if err := os.CopyFS(args[0], library.Files()); err != nil {
 				return fmt.Errorf("%w; name a folder that does not exist yet", err)
 			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "Copied the built-in templates to %s. Use your copies with --templates %[1]s.\n", args[0])
+			_, err := fmt.Fprintf(g.env.Stdout, "Copied the built-in templates to %s. Use your copies with --templates %[1]s.\n", args[0])
 			return err
 		},
 	}

@@ -1,4 +1,4 @@
-package cli
+package toscacmd
 
 import (
 	"errors"
@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"terraform.local/nubes/internal/deck"
+	"terraform.local/nubes/internal/cli/cmdutil"
 	"terraform.local/nubes/internal/tosca/deploy"
 	"terraform.local/nubes/internal/tosca/model"
 	"terraform.local/nubes/internal/tosca/nubes"
@@ -20,70 +20,63 @@ import (
 )
 
 // withDeployment locks the state folder for the length of some work, and prints the result.
-func (f *toscaFlags) withDeployment(cmd *cobra.Command, work func(*deploy.Deployment) error) error {
-	if f.parallel < 1 {
-		return usagef("--parallel must be at least 1")
+func (g *group) withDeployment(work func(*deploy.Deployment) error) error {
+	if g.parallel < 1 {
+		return cmdutil.Usagef("--parallel must be at least 1")
 	}
-	d, err := deploy.Open(f.state)
+	d, err := deploy.Open(g.state)
 	if err != nil {
 		return err
 	}
-	d.Parallel, d.Report = f.parallel, func(e deploy.Event) { printToscaEvent(cmd.ErrOrStderr(), e) }
+	d.Parallel, d.Report = g.parallel, func(e deploy.Event) { printEvent(g.env.Stderr, e) }
 	d.Runners = map[model.Runner]runner.Runner{
 		model.Bash: runner.Bash{}, model.Ansible: runner.Ansible{}, model.Terraform: runner.Terraform{},
-		model.Nubes: nubes.NewRunner(filepath.Join(f.state, "nubes"), deck.ConfigFromEnv()),
+		model.Nubes: nubes.NewRunner(filepath.Join(g.state, "nubes"), g.env.Connection()),
 	}
 	if err = work(d); err == nil {
-		err = f.printResult(cmd, d)
+		err = g.printResult(d)
 	}
 	return errors.Join(err, d.Close())
 }
 
 // deployed reads a state that must hold a deployment, and returns its folder too.
-func (f *toscaFlags) deployed() (*deploy.State, string, error) {
-	state, err := deploy.Read(f.state)
+func (g *group) deployed() (*deploy.State, string, error) {
+	state, err := deploy.Read(g.state)
 	if err != nil {
 		return nil, "", err
 	}
 	if state.Empty() {
-		return nil, "", fmt.Errorf("nothing is deployed in %s; run nubes tosca deploy, or name another folder with --state", f.state)
+		return nil, "", fmt.Errorf("nothing is deployed in %s; run nubes tosca deploy, or name another folder with --state", g.state)
 	}
-	dir, err := filepath.Abs(f.state)
+	dir, err := filepath.Abs(g.state)
 	return state, dir, err
 }
 
 // confirm shows a plan that changes something and gets the user's consent.
-func (f *toscaFlags) confirm(cmd *cobra.Command, plan deploy.Plan) error {
+func (g *group) confirm(cmd *cobra.Command, plan deploy.Plan) error {
 	if !plan.Changes() {
-		fmt.Fprintln(cmd.ErrOrStderr(), "No changes.")
+		fmt.Fprintln(g.env.Stderr, "No changes.")
 		return nil
 	}
-	if err := printToscaPlan(cmd.ErrOrStderr(), plan, false); err != nil || f.yes {
+	if err := printPlan(g.env.Stderr, plan, false); err != nil || g.yes {
 		return err
 	}
-	terminal := toscaTerminalOf(cmd)
-	if terminal == nil {
-		return errors.New("nothing was changed: there is no terminal to ask on, so confirm with --yes")
-	}
-	if !terminal.confirm("Go ahead?") {
-		return errors.New("nothing was changed")
-	}
-	return nil
+	return g.env.Confirm(cmd.Context())
 }
 
-func (f *toscaFlags) printResult(cmd *cobra.Command, d *deploy.Deployment) error {
-	dir, err := filepath.Abs(f.state)
+func (g *group) printResult(d *deploy.Deployment) error {
+	dir, err := filepath.Abs(g.state)
 	if err != nil {
 		return err
 	}
-	if f.json {
-		return printJSON(cmd, d.Status(dir))
+	if g.json {
+		return g.env.PrintJSON(d.Status(dir))
 	}
-	printToscaOutputs(cmd.OutOrStdout(), d.State, dir)
+	printOutputs(g.env.Stdout, d.State, dir)
 	return nil
 }
 
-func (f *toscaFlags) deployCommand() *cobra.Command {
+func (g *group) deployCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "deploy FILE",
 		Short: "Deploy a template, resume a deployment, or apply an edit",
@@ -92,12 +85,12 @@ func (f *toscaFlags) deployCommand() *cobra.Command {
 		Example: "  nubes tosca deploy server.yaml --tag aws --input server.key_name=admin",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			result, _, err := f.compile(cmd, args[0])
+			result, _, err := g.compile(cmd, args[0])
 			if err != nil {
 				return err
 			}
-			return f.withDeployment(cmd, func(d *deploy.Deployment) error {
-				if err := f.confirm(cmd, d.Plan(result.Model)); err != nil {
+			return g.withDeployment(func(d *deploy.Deployment) error {
+				if err := g.confirm(cmd, d.Plan(result.Model)); err != nil {
 					return err
 				}
 				if err := d.Deploy(cmd.Context(), result.Model, result.Bundles); err != nil {
@@ -109,19 +102,19 @@ func (f *toscaFlags) deployCommand() *cobra.Command {
 	}
 }
 
-func (f *toscaFlags) undeployCommand() *cobra.Command {
+func (g *group) undeployCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "undeploy",
 		Short:   "Remove a deployment, whole or not; it needs no template",
 		Example: "  nubes tosca undeploy --yes",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if !source.Disk(f.state).IsDir() {
-				_, _, err := f.deployed()
+			if !source.Disk(g.state).IsDir() {
+				_, _, err := g.deployed()
 				return err
 			}
-			return f.withDeployment(cmd, func(d *deploy.Deployment) error {
-				if err := f.confirm(cmd, d.Plan(&model.Model{})); err != nil {
+			return g.withDeployment(func(d *deploy.Deployment) error {
+				if err := g.confirm(cmd, d.Plan(&model.Model{})); err != nil {
 					return err
 				}
 				if err := d.Undeploy(cmd.Context()); err != nil {
@@ -133,14 +126,14 @@ func (f *toscaFlags) undeployCommand() *cobra.Command {
 	}
 }
 
-func (f *toscaFlags) runCommand() *cobra.Command {
+func (g *group) runCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "run WORKFLOW",
 		Short:   "Run a workflow of the deployed template",
 		Example: "  nubes tosca run backup --input label=nightly",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			given, err := f.givenInputs()
+			given, err := g.givenInputs()
 			if err != nil {
 				return err
 			}
@@ -150,57 +143,57 @@ func (f *toscaFlags) runCommand() *cobra.Command {
 					inputs[name] = template.Literal(input.Node)
 				}
 			}
-			if _, _, err := f.deployed(); err != nil {
+			if _, _, err := g.deployed(); err != nil {
 				return err
 			}
-			return f.withDeployment(cmd, func(d *deploy.Deployment) error {
+			return g.withDeployment(func(d *deploy.Deployment) error {
 				return d.Run(cmd.Context(), args[0], inputs)
 			})
 		},
 	}
 }
 
-func (f *toscaFlags) statusCommand() *cobra.Command {
+func (g *group) statusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "status",
 		Short:   "Show the state and attributes of each deployed node",
 		Example: "  nubes tosca status --json",
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			state, err := deploy.Read(f.state)
+		RunE: func(_ *cobra.Command, _ []string) error {
+			state, err := deploy.Read(g.state)
 			if err != nil {
 				return err
 			}
-			dir, err := filepath.Abs(f.state)
+			dir, err := filepath.Abs(g.state)
 			if err != nil {
 				return err
 			}
-			if f.json {
-				return printJSON(cmd, state.Status(dir))
+			if g.json {
+				return g.env.PrintJSON(state.Status(dir))
 			}
 			if state.Empty() {
-				_, err := fmt.Fprintf(cmd.OutOrStdout(), "Nothing is deployed in %s.\n", f.state)
+				_, err := fmt.Fprintf(g.env.Stdout, "Nothing is deployed in %s.\n", g.state)
 				return err
 			}
-			return printToscaStatus(cmd.OutOrStdout(), state.Status(dir))
+			return printStatus(g.env.Stdout, state.Status(dir))
 		},
 	}
 }
 
-func (f *toscaFlags) outputsCommand() *cobra.Command {
+func (g *group) outputsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "outputs [NAME]",
 		Short:   "Print the outputs of the deployment",
 		Long:    "Print the outputs of the deployment. Secrets are hidden, unless you name one output or ask for JSON.",
 		Example: "  ssh \"admin@$(nubes tosca outputs address)\"",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			state, dir, err := f.deployed()
+		RunE: func(_ *cobra.Command, args []string) error {
+			state, dir, err := g.deployed()
 			if err != nil {
 				return err
 			}
-			if len(args) == 0 && !f.json {
-				printToscaOutputs(cmd.OutOrStdout(), state, dir)
+			if len(args) == 0 && !g.json {
+				printOutputs(g.env.Stdout, state, dir)
 				return nil
 			}
 			outputs, err := state.Outputs(dir)
@@ -208,17 +201,17 @@ func (f *toscaFlags) outputsCommand() *cobra.Command {
 				return err
 			}
 			if len(args) == 0 {
-				return printJSON(cmd, outputs)
+				return g.env.PrintJSON(outputs)
 			}
 			switch v, declared := outputs[args[0]]; {
 			case !declared:
 				return fmt.Errorf("there is no output %q%s", args[0], source.Hint(args[0], slices.Sorted(maps.Keys(outputs))))
-			case f.json:
-				return printJSON(cmd, v)
+			case g.json:
+				return g.env.PrintJSON(v)
 			case v == nil:
 				return fmt.Errorf("output %q has no value; see nubes tosca status", args[0])
 			default:
-				_, err = fmt.Fprintln(cmd.OutOrStdout(), value.Text(v))
+				_, err = fmt.Fprintln(g.env.Stdout, value.Text(v))
 				return err
 			}
 		},

@@ -1,4 +1,4 @@
-package cli
+package catalogcmd
 
 import (
 	"cmp"
@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/agext/levenshtein"
 	"github.com/spf13/cobra"
 
 	"terraform.local/nubes/internal/catalog"
+	"terraform.local/nubes/internal/cli/cmdutil"
 	"terraform.local/nubes/internal/example"
 )
 
@@ -50,14 +50,14 @@ type attributeView struct {
 	Members         []attributeView `json:"members,omitempty"`
 }
 
-func newCatalogListCommand() *cobra.Command {
+func newListCommand(env *cmdutil.Env) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "list",
 		Short:   "List the services, those of NUBES_CATALOG_DIR included",
 		Example: "  nubes catalog list\n  nubes catalog list --json",
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		RunE: func(_ *cobra.Command, _ []string) error {
 			known, err := catalog.FromEnv()
 			if err != nil {
 				return err
@@ -67,22 +67,21 @@ func newCatalogListCommand() *cobra.Command {
 				views = append(views, headingOf(service.ResourceTypes()[0]))
 			}
 			if asJSON {
-				return printJSON(cmd, views)
+				return env.PrintJSON(views)
 			}
-			table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-			fmt.Fprintln(table, "ID\tSERVICE\tSUMMARY")
+			var rows [][]string
 			for _, view := range views {
 				sentence, _, _ := strings.Cut(view.Summary, ". ")
-				fmt.Fprintf(table, "%d\t%s\t%s\n", view.ServiceID, view.Service, strings.TrimSuffix(sentence, "."))
+				rows = append(rows, []string{strconv.Itoa(view.ServiceID), view.Service, strings.TrimSuffix(sentence, ".")})
 			}
-			return table.Flush()
+			return env.PrintTable([]string{"ID", "SERVICE", "SUMMARY"}, rows)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }
 
-func newCatalogShowCommand() *cobra.Command {
+func newShowCommand(env *cmdutil.Env) *cobra.Command {
 	var asJSON, asExample, asStack bool
 	cmd := &cobra.Command{
 		Use:     "show SERVICE",
@@ -98,7 +97,7 @@ func newCatalogShowCommand() *cobra.Command {
 			}
 			return names, cobra.ShellCompDirectiveNoFileComp
 		},
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: func(_ *cobra.Command, args []string) error {
 			known, err := catalog.FromEnv()
 			if err != nil {
 				return err
@@ -107,13 +106,13 @@ func newCatalogShowCommand() *cobra.Command {
 			switch {
 			case err != nil:
 			case asExample:
-				_, err = io.WriteString(cmd.OutOrStdout(), example.Block(known, t))
+				_, err = io.WriteString(env.Stdout, example.Block(known, t))
 			case asStack:
-				_, err = io.WriteString(cmd.OutOrStdout(), example.Stack(known, t))
+				_, err = io.WriteString(env.Stdout, example.Stack(known, t))
 			case asJSON:
-				err = printJSON(cmd, viewOf(known, t))
+				err = env.PrintJSON(viewOf(known, t))
 			default:
-				viewOf(known, t).print(cmd.OutOrStdout())
+				viewOf(known, t).print(env.Stdout)
 			}
 			return err
 		},

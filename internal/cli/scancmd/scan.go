@@ -1,21 +1,23 @@
-package cli
+// Package scancmd is nubes scan: flags and printing.
+package scancmd
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"regexp"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
+	"terraform.local/nubes/internal/cli/cmdutil"
 	"terraform.local/nubes/internal/scan"
 )
 
-func newScanCommand() *cobra.Command {
+// New returns the command.
+func New(env *cmdutil.Env) *cobra.Command {
 	var options scan.Options
 	var match string
 	var asJSON bool
@@ -33,18 +35,18 @@ PROVIDER is nubes, a name such as aws, namespace/name, or a full source address.
 		RunE: func(cmd *cobra.Command, args []string) error {
 			options.Provider = args[0]
 			if options.Out == "" {
-				return usagef("--out needs the name of a folder")
+				return cmdutil.Usagef("--out needs the name of a folder")
 			}
 			if options.Limit < 1 || options.Parallelism < 1 || options.Timeout <= 0 {
-				return usagef("--limit, --parallelism and --timeout must be more than 0")
+				return cmdutil.Usagef("--limit, --parallelism and --timeout must be more than 0")
 			}
 			if match != "" {
 				var err error
 				if options.Match, err = regexp.Compile(match); err != nil {
-					return usagef("--match takes a regular expression, such as ^prod- or shop.*db: %w", err)
+					return cmdutil.Usagef("--match takes a regular expression, such as ^prod- or shop.*db: %w", err)
 				}
 			}
-			return runScan(cmd, options, asJSON)
+			return run(cmd.Context(), env, options, asJSON)
 		},
 	}
 	flags := cmd.Flags()
@@ -67,49 +69,24 @@ PROVIDER is nubes, a name such as aws, namespace/name, or a full source address.
 	return cmd
 }
 
-func runScan(cmd *cobra.Command, options scan.Options, asJSON bool) error {
-	progress := scanProgress{to: cmd.ErrOrStderr()}
-	if file, ok := progress.to.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		options.Progress = progress.show
-	}
-	report, err := scan.Run(cmd.Context(), options)
-	progress.clear()
+func run(ctx context.Context, env *cmdutil.Env, options scan.Options, asJSON bool) error {
+	progress := env.Progress()
+	options.Progress = progress.Show
+	report, err := scan.Run(ctx, options)
+	progress.Clear()
 	if _, wrong := errors.AsType[scan.OptionError](err); wrong {
-		return usageError{err}
+		return cmdutil.Usage(err)
 	} else if err != nil {
 		return err
 	}
 
 	if asJSON {
-		err = printJSON(cmd, report)
+		err = env.PrintJSON(report)
 	} else {
-		_, err = io.WriteString(cmd.OutOrStdout(), scanSummary(report, options))
+		_, err = io.WriteString(env.Stdout, summary(report, options))
 	}
 	if err == nil && len(report.Unresolved) > 0 {
 		err = fmt.Errorf("%d unresolved; the rest is written, see %s", len(report.Unresolved), filepath.Join(options.Out, scan.ReportFile))
 	}
 	return err
-}
-
-// scanProgress keeps one line of a terminal up to date.
-type scanProgress struct {
-	to    io.Writer
-	width int
-}
-
-func (p *scanProgress) show(stage string, done, total int) {
-	switch {
-	case total > 0:
-		stage = fmt.Sprintf("%s: %d of %d", stage, done, total)
-	case done > 0:
-		stage = fmt.Sprintf("%s: %d", stage, done)
-	}
-	p.width = max(p.width, len(stage))
-	_, _ = fmt.Fprintf(p.to, "\r%-*s", p.width, stage)
-}
-
-func (p *scanProgress) clear() {
-	if p.width > 0 {
-		_, _ = fmt.Fprintf(p.to, "\r%*s\r", p.width, "")
-	}
 }

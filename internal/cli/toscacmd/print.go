@@ -1,4 +1,4 @@
-package cli
+package toscacmd
 
 import (
 	"bufio"
@@ -14,7 +14,7 @@ import (
 	"terraform.local/nubes/internal/tosca/value"
 )
 
-func printToscaValues(out io.Writer, indent string, values map[string]any) {
+func printValues(out io.Writer, indent string, values map[string]any) {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		text := value.Text(values[name])
 		if text == "" || strings.ContainsFunc(text, func(r rune) bool { return r < ' ' }) {
@@ -24,18 +24,18 @@ func printToscaValues(out io.Writer, indent string, values map[string]any) {
 	}
 }
 
-func printToscaOutputs(out io.Writer, state *deploy.State, dir string) {
+func printOutputs(out io.Writer, state *deploy.State, dir string) {
 	outputs := state.Status(dir).Outputs
 	for name := range state.Model.Outputs {
 		if _, set := outputs[name]; !set {
 			outputs[name] = "(no value)"
 		}
 	}
-	printToscaValues(out, "", outputs)
+	printValues(out, "", outputs)
 }
 
-// printToscaNodes prints each node with the nodes of its substitute under it.
-func printToscaNodes(out io.Writer, nodes []deploy.Node, details func(n deploy.Node, indent string)) {
+// printNodes prints each node with the nodes of its substitute under it.
+func printNodes(out io.Writer, nodes []deploy.Node, details func(n deploy.Node, indent string)) {
 	listed, inside := map[string]bool{}, map[string][]deploy.Node{}
 	for _, n := range nodes {
 		listed[n.ID] = true
@@ -64,23 +64,23 @@ func printToscaNodes(out io.Writer, nodes []deploy.Node, details func(n deploy.N
 	walk(top, "  ")
 }
 
-// printToscaPlan prints a whole plan, or only the nodes that change and the operations.
-func printToscaPlan(to io.Writer, plan deploy.Plan, whole bool) error {
+// printPlan prints a whole plan, or only the nodes that change and the operations.
+func printPlan(to io.Writer, plan deploy.Plan, whole bool) error {
 	out, counts := bufio.NewWriter(to), map[deploy.Change]int{}
 	for _, n := range plan.Nodes {
 		counts[n.Change]++
 	}
 	fmt.Fprintln(out, "Nodes:")
 	nodes := slices.DeleteFunc(slices.Clone(plan.Nodes), func(n deploy.Node) bool { return !whole && n.Change == deploy.Keep })
-	printToscaNodes(out, nodes, func(n deploy.Node, indent string) {
+	printNodes(out, nodes, func(n deploy.Node, indent string) {
 		if whole {
-			printToscaValues(out, indent, n.Properties)
+			printValues(out, indent, n.Properties)
 		}
 	})
 	for _, g := range slices.Concat(plan.Groups, plan.Policies) {
 		if whole {
 			fmt.Fprintf(out, "\n%s (%s): %s\n", g.Name, g.Type, strings.Join(g.Members, ", "))
-			printToscaValues(out, "  ", g.Properties)
+			printValues(out, "  ", g.Properties)
 		}
 	}
 	if len(plan.Operations) > 0 {
@@ -93,12 +93,12 @@ func printToscaPlan(to io.Writer, plan deploy.Plan, whole bool) error {
 		}
 		fmt.Fprintf(out, "%3d. %s: %s (%s)\n", i+1, op.Node, strings.TrimSpace(op.Relationship+" "+op.Name), how)
 		if whole {
-			printToscaValues(out, "       ", op.Inputs)
+			printValues(out, "       ", op.Inputs)
 		}
 	}
 	if whole && len(plan.Outputs) > 0 {
 		fmt.Fprintln(out, "\nOutputs:")
-		printToscaValues(out, "  ", plan.Outputs)
+		printValues(out, "  ", plan.Outputs)
 	}
 	if plan.Changes() {
 		fmt.Fprintf(out, "\nPlan: %d to create, %d to update, %d to replace, %d to remove.\n",
@@ -109,14 +109,14 @@ func printToscaPlan(to io.Writer, plan deploy.Plan, whole bool) error {
 	return out.Flush()
 }
 
-func printToscaStatus(to io.Writer, status deploy.Status) error {
+func printStatus(to io.Writer, status deploy.Status) error {
 	out := bufio.NewWriter(to)
 	fmt.Fprintf(out, "Template: %s\n\nNodes:\n", status.Template)
-	printToscaNodes(out, status.Nodes, func(n deploy.Node, indent string) {
+	printNodes(out, status.Nodes, func(n deploy.Node, indent string) {
 		for line := range strings.Lines(n.Error) {
 			fmt.Fprintln(out, indent+strings.TrimSuffix(line, "\n"))
 		}
-		printToscaValues(out, indent, n.Attributes)
+		printValues(out, indent, n.Attributes)
 	})
 	if len(status.Workflows) > 0 {
 		fmt.Fprintln(out, "\nWorkflows:", strings.Join(status.Workflows, ", "))
@@ -124,7 +124,7 @@ func printToscaStatus(to io.Writer, status deploy.Status) error {
 	return out.Flush()
 }
 
-func printToscaEvent(out io.Writer, e deploy.Event) {
+func printEvent(out io.Writer, e deploy.Event) {
 	elapsed := e.Elapsed.Round(100 * time.Millisecond).String()
 	fmt.Fprintf(out, "%s: %s: %s\n", e.Node, e.Operation, map[deploy.EventKind]string{
 		deploy.Started:      "started",

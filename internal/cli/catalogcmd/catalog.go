@@ -1,4 +1,5 @@
-package cli
+// Package catalogcmd is nubes catalog: flags and printing.
+package catalogcmd
 
 import (
 	"fmt"
@@ -8,22 +9,23 @@ import (
 
 	"terraform.local/nubes/internal/catalog"
 	"terraform.local/nubes/internal/catalogdiff"
-	"terraform.local/nubes/internal/deck"
+	"terraform.local/nubes/internal/cli/cmdutil"
 	"terraform.local/nubes/internal/spec"
 	"terraform.local/nubes/internal/specsync"
 )
 
-func newCatalogCommand() *cobra.Command {
+// New returns the command group.
+func New(env *cmdutil.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "catalog",
 		Short:   "Browse the cloud's services, and follow their changes",
 		Example: "  nubes catalog show postgres\n  nubes catalog sync --out specs",
 	}
-	cmd.AddCommand(newCatalogListCommand(), newCatalogShowCommand(), newCatalogSyncCommand(), newCatalogDiffCommand())
+	cmd.AddCommand(newListCommand(env), newShowCommand(env), newSyncCommand(env), newDiffCommand(env))
 	return cmd
 }
 
-func newCatalogSyncCommand() *cobra.Command {
+func newSyncCommand(env *cmdutil.Env) *cobra.Command {
 	var dir string
 	var ids []int
 	cmd := &cobra.Command{
@@ -35,12 +37,12 @@ func newCatalogSyncCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if dir == "" {
-				return usagef("name the folder to write with --out")
+				return cmdutil.Usagef("name the folder to write with --out")
 			}
 			if err := checkServiceIDs(ids); err != nil {
 				return err
 			}
-			client, err := deck.New(deck.ConfigFromEnv())
+			client, err := env.Client()
 			if err != nil {
 				return err
 			}
@@ -50,15 +52,15 @@ func newCatalogSyncCommand() *cobra.Command {
 			}
 			for _, note := range report.Notes {
 				if note.Skipped {
-					cmd.PrintErrf("Skipped service %d: %s.\n", note.ServiceID, note.Text)
+					env.Notef("Skipped service %d: %s.", note.ServiceID, note.Text)
 				} else {
-					cmd.PrintErrf("Service %d: %s.\n", note.ServiceID, note.Text)
+					env.Notef("Service %d: %s.", note.ServiceID, note.Text)
 				}
 			}
 			for _, path := range report.Written {
-				fmt.Fprintln(cmd.OutOrStdout(), path)
+				fmt.Fprintln(env.Stdout, path)
 			}
-			cmd.PrintErrf("Services read: %d. Files written: %d.\n", len(report.Services), len(report.Written))
+			env.Notef("Services read: %d. Files written: %d.", len(report.Services), len(report.Written))
 			return nil
 		},
 	}
@@ -70,7 +72,7 @@ func newCatalogSyncCommand() *cobra.Command {
 
 func checkServiceIDs(ids []int) error {
 	if len(ids) > 0 && slices.Min(ids) < 1 {
-		return usagef("%d is not the id of a service; `nubes catalog list` shows the known ones", slices.Min(ids))
+		return cmdutil.Usagef("%d is not the id of a service; `nubes catalog list` shows the known ones", slices.Min(ids))
 	}
 	return nil
 }
@@ -78,7 +80,7 @@ func checkServiceIDs(ids []int) error {
 // builtinCatalog stands for the embedded specs where a folder is expected.
 const builtinCatalog = "builtin"
 
-func newCatalogDiffCommand() *cobra.Command {
+func newDiffCommand(env *cmdutil.Env) *cobra.Command {
 	var ids []int
 	var asJSON bool
 	cmd := &cobra.Command{
@@ -88,7 +90,7 @@ func newCatalogDiffCommand() *cobra.Command {
 			"The exit code is 1 if a change may break files or state.",
 		Example: "  nubes catalog diff builtin specs\n  nubes catalog diff builtin specs --services 90 --json",
 		Args:    cobra.ExactArgs(2),
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: func(_ *cobra.Command, args []string) error {
 			before, err := readSpecs(args[0], ids)
 			if err != nil {
 				return err
@@ -99,14 +101,14 @@ func newCatalogDiffCommand() *cobra.Command {
 			}
 			for _, id := range ids {
 				if !slices.ContainsFunc(slices.Concat(before, after), func(s *spec.Service) bool { return s.ID == id }) {
-					return usagef("neither side has a service %d", id)
+					return cmdutil.Usagef("neither side has a service %d", id)
 				}
 			}
 			changes, err := catalogdiff.Compare(before, after)
 			if err != nil {
 				return err
 			}
-			return printChanges(cmd, changes, asJSON)
+			return printChanges(env, changes, asJSON)
 		},
 	}
 	cmd.Flags().IntSliceVar(&ids, "services", nil, "compare only the services with these `ids`")
@@ -127,7 +129,7 @@ func readSpecs(source string, ids []int) (specs []*spec.Service, err error) {
 	return slices.DeleteFunc(specs, func(s *spec.Service) bool { return ids != nil && !slices.Contains(ids, s.ID) }), nil
 }
 
-func printChanges(cmd *cobra.Command, changes []catalogdiff.Change, asJSON bool) error {
+func printChanges(env *cmdutil.Env, changes []catalogdiff.Change, asJSON bool) error {
 	breaking := 0
 	for _, change := range changes {
 		verdict := "compatible"
@@ -136,11 +138,11 @@ func printChanges(cmd *cobra.Command, changes []catalogdiff.Change, asJSON bool)
 			breaking++
 		}
 		if !asJSON {
-			fmt.Fprintf(cmd.OutOrStdout(), "%-10s  %s\n", verdict, change)
+			fmt.Fprintf(env.Stdout, "%-10s  %s\n", verdict, change)
 		}
 	}
 	if asJSON {
-		if err := printJSON(cmd, changes); err != nil {
+		if err := env.PrintJSON(changes); err != nil {
 			return err
 		}
 	}
@@ -148,7 +150,7 @@ func printChanges(cmd *cobra.Command, changes []catalogdiff.Change, asJSON bool)
 		return fmt.Errorf("changes that may break users' files or state: %d of %d", breaking, len(changes))
 	}
 	if len(changes) == 0 {
-		cmd.PrintErrln("Nothing changes for users.")
+		env.Notef("Nothing changes for users.")
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package cli
+package scancmd
 
 import (
 	"cmp"
@@ -11,8 +11,8 @@ import (
 	"terraform.local/nubes/internal/scan"
 )
 
-// scanSummary is the report for people. What needs their attention comes last, where a terminal leaves it in view.
-func scanSummary(report *scan.Report, options scan.Options) string {
+// summary is the report for people. What needs their attention comes last, where a terminal leaves it in view.
+func summary(report *scan.Report, options scan.Options) string {
 	var b strings.Builder
 	section := func(title string, lines []string) {
 		if len(lines) > 0 {
@@ -37,7 +37,7 @@ func scanSummary(report *scan.Report, options scan.Options) string {
 		types = append(types, fmt.Sprintf("%4d %s", counts[name], name))
 	}
 	for _, finding := range report.Unresolved {
-		unresolved = append(unresolved, scanSubject(finding)+": "+finding.Reason)
+		unresolved = append(unresolved, subjectOf(finding)+": "+finding.Reason)
 	}
 	section("Imported", types)
 	section("Arguments removed because the provider rejected them", removed)
@@ -82,7 +82,7 @@ func groupSkipped(findings []scan.Finding) []string {
 	var lines []string
 	for _, key := range slices.Sorted(maps.Keys(groups)) {
 		group := groups[key]
-		subject := scanSubject(group[0])
+		subject := subjectOf(group[0])
 		if len(group) > 1 {
 			subject = fmt.Sprintf("%s (%d)", group[0].Type, len(group))
 		}
@@ -91,7 +91,7 @@ func groupSkipped(findings []scan.Finding) []string {
 	return lines
 }
 
-func scanSubject(finding scan.Finding) string {
+func subjectOf(finding scan.Finding) string {
 	if finding.Address != "" || finding.ID == "" {
 		return cmp.Or(finding.Address, finding.Type)
 	}

@@ -1,35 +1,43 @@
-package cli
+package cmdutil
 
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strconv"
 	"strings"
 
-	"github.com/spf13/cobra"
 	"golang.org/x/term"
 )
 
-// toscaTerminal asks the user questions.
-type toscaTerminal struct {
+// Terminal asks the user questions.
+type Terminal struct {
 	ctx context.Context
 	in  *os.File
 	out io.Writer
 }
 
-// toscaTerminalOf returns nil unless a person can answer.
-func toscaTerminalOf(cmd *cobra.Command) *toscaTerminal {
-	if in, isFile := cmd.InOrStdin().(*os.File); isFile && term.IsTerminal(int(in.Fd())) {
-		return &toscaTerminal{cmd.Context(), in, cmd.ErrOrStderr()}
+// Terminal returns nil unless a person can answer.
+func (e *Env) Terminal(ctx context.Context) *Terminal {
+	if in := terminalFile(e.Stdin); in != nil {
+		return &Terminal{ctx, in, e.Stderr}
+	}
+	return nil
+}
+
+// terminalFile returns nil unless the stream is a terminal.
+func terminalFile(stream any) *os.File {
+	if file, isFile := stream.(*os.File); isFile && term.IsTerminal(int(file.Fd())) {
+		return file
 	}
 	return nil
 }
 
 // Input reads a line, or gives up at Ctrl-C.
-func (t *toscaTerminal) Input(question string, secret bool) (string, error) {
+func (t *Terminal) Input(question string, secret bool) (string, error) {
 	fmt.Fprintf(t.out, "%s: ", strings.TrimSuffix(question, "."))
 	fd := int(t.in.Fd())
 	if before, err := term.GetState(fd); err == nil {
@@ -58,7 +66,7 @@ func (t *toscaTerminal) Input(question string, secret bool) (string, error) {
 }
 
 // Choose asks until it gets the number of an option.
-func (t *toscaTerminal) Choose(question string, options []string) (int, error) {
+func (t *Terminal) Choose(question string, options []string) (int, error) {
 	fmt.Fprintln(t.out, question)
 	for i, option := range options {
 		fmt.Fprintf(t.out, "  %d. %s\n", i+1, option)
@@ -71,8 +79,15 @@ func (t *toscaTerminal) Choose(question string, options []string) (int, error) {
 	}
 }
 
-func (t *toscaTerminal) confirm(question string) bool {
-	answer, err := t.Input(question+" [y/N]", false)
-	answer = strings.ToLower(strings.TrimSpace(answer))
-	return err == nil && (answer == "y" || answer == "yes")
+// Confirm asks for consent to the changes just shown, and fails without it. The command must offer --yes.
+func (e *Env) Confirm(ctx context.Context) error {
+	terminal := e.Terminal(ctx)
+	if terminal == nil {
+		return errors.New("nothing was changed: there is no terminal to ask on, so confirm with --yes")
+	}
+	answer, err := terminal.Input("Go ahead? [y/N]", false)
+	if answer = strings.ToLower(strings.TrimSpace(answer)); err != nil || answer != "y" && answer != "yes" {
+		return errors.New("nothing was changed")
+	}
+	return nil
 }
