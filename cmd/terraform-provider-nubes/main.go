@@ -7,8 +7,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
-	"terraform.local/nubes/internal/mirror"
 	"terraform.local/nubes/internal/provider"
+	"terraform.local/nubes/internal/tfcli"
 )
 
 func main() {
@@ -18,7 +18,7 @@ func main() {
 	if *debug {
 		options = append(options, tf6server.WithManagedDebug())
 	}
-	if err := provider.Serve(mirror.Source, options...); err != nil {
+	if err := provider.Serve(tfcli.ProviderSource, options...); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"terraform.local/nubes/internal/cli/cmdutil"
-	"terraform.local/nubes/internal/mirror"
+	"terraform.local/nubes/internal/tfcli"
 	"terraform.local/nubes/internal/version"
 )
 
@@ -46,7 +46,7 @@ func newInstallCommand(env *cmdutil.Env) *cobra.Command {
 		Use:   "install",
 		Short: "Install the provider for Terraform and OpenTofu",
 		Long: `Copy the provider that lies beside this program into your plugin folder, where a plain "init" finds it
-as ` + mirror.Source + `. Earlier versions stay. The installed file's path is printed.
+as ` + tfcli.ProviderSource + `. Earlier versions stay. The installed file's path is printed.
 
 A CLI whose configuration has a provider_installation block searches only the mirrors named there:
 give one of them with --dir.`,
@@ -69,31 +69,31 @@ func installProvider(env *cmdutil.Env, chosenDir string) error {
 	if err != nil {
 		return err
 	}
-	provider, err := mirror.Beside(self)
+	provider, err := tfcli.ProviderBeside(self)
 	if err != nil {
 		return err
 	}
-	dir, err := mirror.UserDir()
+	dir, err := tfcli.UserMirror()
 	if chosenDir != "" {
 		dir, err = filepath.Abs(chosenDir)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot find the plugin folder: %w; name one with --dir", err)
 	}
-	replaced, err := mirror.Install(provider, dir, version.Number)
+	replaced, err := tfcli.Install(provider, dir, version.Number)
 	if err != nil {
 		return fmt.Errorf("cannot install the provider: %w; name a folder that you can write to with --dir", err)
 	}
 
-	fmt.Fprintf(env.Stderr, requiredProviderHint, mirror.Source, version.Number)
+	fmt.Fprintf(env.Stderr, requiredProviderHint, tfcli.ProviderSource, version.Number)
 	if chosenDir != "" {
-		fmt.Fprintf(env.Stderr, mirrorHint, mirror.Source, filepath.ToSlash(dir))
+		fmt.Fprintf(env.Stderr, mirrorHint, tfcli.ProviderSource, filepath.ToSlash(dir))
 	} else if config := os.Getenv("TF_CLI_CONFIG_FILE"); config != "" {
 		fmt.Fprintf(env.Stderr, "\nIf %s has a provider_installation block, add %s to it as a filesystem_mirror.\n", config, dir)
 	}
 	if replaced {
-		fmt.Fprintf(env.Stderr, replacedHint, mirror.Source)
+		fmt.Fprintf(env.Stderr, replacedHint, tfcli.ProviderSource)
 	}
-	_, err = fmt.Fprintln(env.Stdout, mirror.Path(dir, version.Number))
+	_, err = fmt.Fprintln(env.Stdout, tfcli.MirrorPath(dir, version.Number))
 	return err
 }

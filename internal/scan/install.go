@@ -1,19 +1,18 @@
 package scan
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
 
 	"github.com/hashicorp/go-version"
 	tfaddr "github.com/hashicorp/terraform-registry-address"
+
+	"terraform.local/nubes/internal/tfcli"
 )
 
 // source is a provider as required_providers names it.
@@ -54,81 +53,39 @@ type installation struct {
 }
 
 // install has the CLI fetch the provider into dir, so that the user's mirrors, cache and credentials apply.
-func install(ctx context.Context, cli string, from source, dir string) (*installation, error) {
-	cli, err := findCLI(cli)
+func install(ctx context.Context, chosenCLI string, from source, dir string) (*installation, error) {
+	cli, err := tfcli.Find(chosenCLI, "--cli", tfcli.Terraform, tfcli.OpenTofu)
 	if err != nil {
 		return nil, err
 	}
 	if err := os.WriteFile(filepath.Join(dir, providersFile), []byte(renderRequirements(from.name, from)), 0o600); err != nil {
 		return nil, err
 	}
-	data := filepath.Join(dir, ".terraform")
-	run := func(args ...string) ([]byte, error) {
-		// The CLI starts in the user's folder, where a relative path of its settings or a version manager's file applies.
-		cmd := exec.CommandContext(ctx, cli, append([]string{"-chdir=" + dir}, args...)...)
-		// Arguments and folders meant for the user's own configuration do not apply to this one.
-		cmd.Env = append(os.Environ(), "TF_DATA_DIR="+data, "TF_CLI_ARGS=", "TF_WORKSPACE=", "CHECKPOINT_DISABLE=1")
-		var stderr bytes.Buffer
-		cmd.Stderr = &stderr
-		stdout, err := cmd.Output()
-		if err != nil {
-			return nil, fmt.Errorf("%s %s: %w\n%s", filepath.Base(cli), args[0], err, bytes.TrimSpace(stderr.Bytes()))
-		}
-		return stdout, nil
-	}
-
-	if _, err := run("init", "-backend=false", "-input=false", "-no-color"); err != nil {
+	if err := cli.Init(ctx, dir); err != nil {
 		return nil, fmt.Errorf("install the provider %s: %w%s", from.address, err, strings.TrimRight("\n"+from.advice, "\n"))
 	}
-	banner, err := run("version")
-	if err != nil {
+	versions, err := cli.Versions(ctx, dir)
+	if errors.Is(err, tfcli.ErrNotCLI) {
+		return nil, fmt.Errorf("%w; name one of them with --cli", err)
+	} else if err != nil {
 		return nil, err
 	}
-	text, err := run("version", "-json")
+	number, err := version.NewVersion(versions.CLI)
 	if err != nil {
-		return nil, err
-	}
-	var versions struct {
-		CLI       *version.Version  `json:"terraform_version"`
-		Providers map[string]string `json:"provider_selections"`
-	}
-	if err := json.Unmarshal(text, &versions); err != nil || versions.CLI == nil {
-		return nil, fmt.Errorf("%s does not answer \"version -json\" as Terraform and OpenTofu do; name one of them with --cli", cli)
+		return nil, fmt.Errorf("%s version: %w", cli.Name(), err)
 	}
 	installed := &installation{
 		source:            from,
-		cliVersion:        versions.CLI.String(),
-		importsByIdentity: bytes.HasPrefix(banner, []byte("Terraform")) && versions.CLI.Core().GreaterThanOrEqual(firstWithIdentity),
+		cliVersion:        versions.CLI,
+		importsByIdentity: versions.IsTerraform && number.Core().GreaterThanOrEqual(firstWithIdentity),
 	}
 	for address, selected := range versions.Providers {
-		installed.version = selected
-		folder := filepath.Join(data, "providers", filepath.FromSlash(address), selected, runtime.GOOS+"_"+runtime.GOARCH)
-		entries, _ := os.ReadDir(folder)
-		for _, entry := range entries {
-			if strings.HasPrefix(entry.Name(), "terraform-provider-"+from.name) && !entry.IsDir() {
-				installed.executable = filepath.Join(folder, entry.Name())
-				return installed, nil
-			}
+		if installed.version, installed.executable = selected, tfcli.Fetched(dir, address, selected); installed.executable != "" {
+			return installed, nil
 		}
 	}
 	return nil, fmt.Errorf("%s init installed no executable of %s for %s_%s; if the CLI's settings have dev_overrides for it, use a mirror instead",
-		filepath.Base(cli), from.address, runtime.GOOS, runtime.GOARCH)
+		cli.Name(), from.address, runtime.GOOS, runtime.GOARCH)
 }
 
 var firstWithIdentity = version.Must(version.NewVersion("1.12.0"))
-
-func findCLI(given string) (string, error) {
-	names := []string{"terraform", "tofu"}
-	if given != "" {
-		names = []string{given}
-	}
-	for _, name := range names {
-		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
-		}
-	}
-	if given != "" {
-		return "", fmt.Errorf("--cli %s: no such executable", given)
-	}
-	return "", errors.New("neither terraform nor tofu is on PATH; install one, or name it with --cli")
-}

@@ -28,7 +28,7 @@ func (s *scanner) selectTypes(rows []idRow) (selection, error) {
 	for _, row := range rows {
 		if !slices.Contains(known, row.typeName) {
 			return selection{}, fmt.Errorf("%s: line %d: the provider has no resource type %q%s",
-				s.IDsFile, row.line, row.typeName, suggest(row.typeName, known))
+				s.IDsFile, row.line, row.typeName, nameHint(row.typeName, known))
 		}
 		if (len(wanted) == 0 || slices.Contains(wanted, row.typeName)) && !slices.Contains(excluded, row.typeName) {
 			chosen.ids[row.typeName] = append(chosen.ids[row.typeName], row.id)
@@ -68,7 +68,7 @@ func knownTypes(flag string, given, known []string) ([]string, error) {
 			continue
 		}
 		if !slices.Contains(known, name) {
-			return nil, optionErrorf("%s: the provider has no resource type %q%s", flag, name, suggest(name, known))
+			return nil, optionErrorf("%s: the provider has no resource type %q%s", flag, name, nameHint(name, known))
 		}
 		names = append(names, name)
 	}

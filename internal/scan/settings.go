@@ -63,7 +63,7 @@ func parseSettings(schema *plugin.Schema, given map[string]string, prefix string
 			for _, field := range schema.Fields {
 				names = append(names, prefix+field.Name)
 			}
-			return cty.NilVal, optionErrorf("--config: the provider has no setting %q%s", prefix+name, suggest(prefix+name, names))
+			return cty.NilVal, optionErrorf("--config: the provider has no setting %q%s", prefix+name, nameHint(prefix+name, names))
 		case dotted && (field.Nested != nil && field.Nesting != plugin.NestingMap || field.Type.Equals(cty.Map(cty.String))):
 			if _, whole := set[name]; whole {
 				return cty.NilVal, optionErrorf("--config: give either %s or %s, not both", prefix+name, prefix+key)

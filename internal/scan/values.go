@@ -1,17 +1,16 @@
 package scan
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/agext/levenshtein"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"terraform.local/nubes/internal/plugin"
+	"terraform.local/nubes/internal/suggest"
 )
 
 // text returns a string, a number or a bool as a string, and anything else as "".
@@ -120,20 +119,9 @@ func describePath(path cty.Path) string {
 // overlaps reports whether one of two paths lies within the other.
 func overlaps(a, b cty.Path) bool { return a.HasPrefix(b) || b.HasPrefix(a) }
 
-// suggest returns the end of a message about a name that is not among the known ones.
-func suggest(name string, known []string) string {
-	best, least := "", utf8.RuneCountInString(name)/3+1
-	for _, candidate := range known {
-		if _, bare, _ := strings.Cut(candidate, "_"); bare == name && name != "" {
-			best, least = candidate, 0
-		} else if distance := levenshtein.Distance(name, candidate, nil); distance < least {
-			best, least = candidate, distance
-		}
-	}
-	if best == "" {
-		return "; see its documentation for the names"
-	}
-	return fmt.Sprintf("; did you mean %q?", best)
+// nameHint ends a message about a name that the provider does not have.
+func nameHint(name string, known []string) string {
+	return cmp.Or(suggest.Hint(name, known), "; see its documentation for the names")
 }
 
 // words splits a type's name, without the provider's prefix.

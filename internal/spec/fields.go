@@ -8,8 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agext/levenshtein"
 	"go.yaml.in/yaml/v3"
+
+	"terraform.local/nubes/internal/suggest"
 )
 
 // fields reads the values of one YAML mapping by key, without regard to the key's case.
@@ -77,10 +78,14 @@ func (f *fields) refuseMisspelt() {
 		if slices.Contains(f.asked, key) {
 			continue
 		}
-		for _, known := range f.asked {
-			if levenshtein.Distance(key, known, nil) <= min(2, len(known)/3) || "is_"+key == known || "is_"+known == key {
-				f.failf(f.line(key), "unknown key %s; did you mean %s?", key, known)
+		meant := suggest.Nearest(key, f.asked)
+		for _, flag := range []string{"is_" + key, strings.TrimPrefix(key, "is_")} {
+			if slices.Contains(f.asked, flag) {
+				meant = flag
 			}
+		}
+		if meant != "" {
+			f.failf(f.line(key), "unknown key %s; did you mean %s?", key, meant)
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"terraform.local/nubes/internal/mirror"
+	"terraform.local/nubes/internal/tfcli"
 )
 
 // Nubes returns the path of the nubes program.
@@ -42,7 +42,7 @@ func Root(t testing.TB) string {
 var (
 	root, errRoot = findRoot() // at start, before a test changes directory
 	buildNubes    = sync.OnceValues(func() (string, error) { return build("nubes") })
-	buildProvider = sync.OnceValues(func() (string, error) { return build(mirror.Program) })
+	buildProvider = sync.OnceValues(func() (string, error) { return build(tfcli.ProviderProgram) })
 )
 
 func findRoot() (string, error) {

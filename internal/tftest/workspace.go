@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"terraform.local/nubes/internal/mirror"
+	"terraform.local/nubes/internal/tfcli"
 	"terraform.local/nubes/internal/version"
 )
 
@@ -23,7 +23,7 @@ const VersionsFile = "tftest_versions.tf"
 // RequiredProviders is the content of VersionsFile. A child module needs it too.
 const RequiredProviders = `terraform {
   required_providers {
-    nubes = { source = "` + mirror.Source + `" }
+    nubes = { source = "` + tfcli.ProviderSource + `" }
   }
 }
 `
@@ -49,7 +49,7 @@ type Workspace struct {
 func New(t testing.TB, cli CLI, endpoint string) *Workspace {
 	t.Helper()
 	w := NewEmpty(t, cli, endpoint)
-	writeLauncher(t, mirror.Path(w.Mirror, version.Number), Provider(t))
+	writeLauncher(t, tfcli.MirrorPath(w.Mirror, version.Number), Provider(t))
 	w.Write(VersionsFile, RequiredProviders)
 	return w
 }

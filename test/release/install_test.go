@@ -14,7 +14,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"terraform.local/nubes/internal/mirror"
+	"terraform.local/nubes/internal/tfcli"
 	"terraform.local/nubes/internal/tftest"
 )
 
@@ -53,7 +53,7 @@ func useRegistry(w *tftest.Workspace, host string) (source string) {
 
 func useMirror(w *tftest.Workspace, host string) (source string) {
 	installWith(w, fmt.Sprintf(`network_mirror { url = "https://%s/mirror/" }`, host))
-	return mirror.Source
+	return tfcli.ProviderSource
 }
 
 func require(w *tftest.Workspace, source, constraint string) {
@@ -78,14 +78,14 @@ func installsFromMirror(t *testing.T, cli tftest.CLI, b bucket) {
 	w := newUser(t, cli)
 	host := b.serve(t, w, nil)
 	require(w, useMirror(w, host), ">= 1.0.0")
-	w.Succeeds(w.StartProgram(cli.Path, "providers", "lock", "-net-mirror=https://"+host+"/mirror/", "-platform="+thisPlatform, mirror.Source).Wait())
-	wantAll(t, w.Read(lockFile), mirror.Source, `"1.1.0"`, `"h1:`)
+	w.Succeeds(w.StartProgram(cli.Path, "providers", "lock", "-net-mirror=https://"+host+"/mirror/", "-platform="+thisPlatform, tfcli.ProviderSource).Wait())
+	wantAll(t, w.Read(lockFile), tfcli.ProviderSource, `"1.1.0"`, `"h1:`)
 	w.Init("-lockfile=readonly")
 	w.Apply()
 
 	source := useRegistry(w, host)
 	require(w, source, ">= 1.0.0")
-	w.Succeeds(w.Run("state", "replace-provider", "-auto-approve", mirror.Source, source))
+	w.Succeeds(w.Run("state", "replace-provider", "-auto-approve", tfcli.ProviderSource, source))
 	w.Init()
 	w.WantEmptyPlan()
 }
@@ -100,7 +100,7 @@ func refusesTampering(t *testing.T, cli tftest.CLI, b bucket) {
 
 	var forged bytes.Buffer
 	zipper := zip.NewWriter(&forged)
-	check(t, zipper.AddFS(fstest.MapFS{mirror.Program + "_v1.1.0": {Data: []byte("another program"), Mode: 0o755}}))
+	check(t, zipper.AddFS(fstest.MapFS{tfcli.ProviderProgram + "_v1.1.0": {Data: []byte("another program"), Mode: 0o755}}))
 	check(t, zipper.Close())
 	realSum, forgedSum := fmt.Appendf(nil, "%x", sha256.Sum256(b.get(t, archiveKey))), fmt.Appendf(nil, "%x", sha256.Sum256(forged.Bytes()))
 	archiveOnly := map[string][]byte{archiveKey: forged.Bytes()}

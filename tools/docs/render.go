@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"text/template"
 
-	"terraform.local/nubes/internal/mirror"
+	"terraform.local/nubes/internal/tfcli"
 )
 
 const (
@@ -63,8 +63,8 @@ func (r renderer) writeSchema() error {
 		return err
 	}
 	for name, content := range map[string]string{
-		"cli.tfrc": fmt.Sprintf("provider_installation {\n dev_overrides { %q = %q }\n}\n", mirror.Source, bin),
-		"main.tf":  fmt.Sprintf("terraform {\n required_providers { %s = { source = %q } }\n}\n", providerName, mirror.Source),
+		"cli.tfrc": fmt.Sprintf("provider_installation {\n dev_overrides { %q = %q }\n}\n", tfcli.ProviderSource, bin),
+		"main.tf":  fmt.Sprintf("terraform {\n required_providers { %s = { source = %q } }\n}\n", providerName, tfcli.ProviderSource),
 	} {
 		if err := writeFile(filepath.Join(r.dir, name), []byte(content)); err != nil {
 			return err
@@ -81,7 +81,7 @@ func (r renderer) writeSchema() error {
 		return fmt.Errorf("reading the provider's schema: %w", err)
 	}
 	// tfplugindocs finds a provider only by its short name.
-	schema = bytes.Replace(schema, []byte(strconv.Quote(mirror.Source)), []byte(strconv.Quote(providerName)), 1)
+	schema = bytes.Replace(schema, []byte(strconv.Quote(tfcli.ProviderSource)), []byte(strconv.Quote(providerName)), 1)
 	return writeFile(filepath.Join(r.dir, schemaFile), schema)
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"terraform.local/nubes/internal/mirror"
+	"terraform.local/nubes/internal/tfcli"
 )
 
 // The keys under which the provider registry protocol and the network mirror protocol are served.
@@ -15,7 +15,7 @@ const (
 	providersPath    = "v1/providers/"
 	registryPath     = providersPath + "nubes/nubes/"
 	registryIndexKey = registryPath + "versions"
-	mirrorPath       = "mirror/" + mirror.Source + "/"
+	mirrorPath       = "mirror/" + tfcli.ProviderSource + "/"
 	mirrorIndexKey   = mirrorPath + "index.json"
 )
 

@@ -13,7 +13,7 @@ import (
 	goversion "github.com/hashicorp/go-version"
 	"golang.org/x/mod/sumdb/dirhash"
 
-	"terraform.local/nubes/internal/mirror"
+	"terraform.local/nubes/internal/tfcli"
 )
 
 // release is one version whose signature and checksums have been verified.
@@ -42,13 +42,13 @@ type platform struct {
 
 func readRelease(dist, manifestPath, keyPath string) (*release, error) {
 	const suffix = "_SHA256SUMS"
-	found, err := filepath.Glob(filepath.Join(dist, mirror.Program+"_*"+suffix))
+	found, err := filepath.Glob(filepath.Join(dist, tfcli.ProviderProgram+"_*"+suffix))
 	if err != nil || len(found) != 1 {
-		return nil, fmt.Errorf("%s must hold exactly one %s_VERSION%s: run `goreleaser release --clean`", dist, mirror.Program, suffix)
+		return nil, fmt.Errorf("%s must hold exactly one %s_VERSION%s: run `goreleaser release --clean`", dist, tfcli.ProviderProgram, suffix)
 	}
 	r := &release{checksums: filepath.Base(found[0]), files: map[string][]byte{}}
 	prefix := strings.TrimSuffix(r.checksums, "SHA256SUMS")
-	r.version = strings.TrimSuffix(strings.TrimPrefix(r.checksums, mirror.Program+"_"), suffix)
+	r.version = strings.TrimSuffix(strings.TrimPrefix(r.checksums, tfcli.ProviderProgram+"_"), suffix)
 	if _, err := goversion.NewSemver(r.version); err != nil {
 		return nil, fmt.Errorf("%w: tag a release as vMAJOR.MINOR.PATCH", err)
 	}

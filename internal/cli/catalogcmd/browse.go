@@ -1,19 +1,17 @@
 package catalogcmd
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/agext/levenshtein"
 	"github.com/spf13/cobra"
 
 	"terraform.local/nubes/internal/catalog"
 	"terraform.local/nubes/internal/cli/cmdutil"
 	"terraform.local/nubes/internal/example"
+	"terraform.local/nubes/internal/suggest"
 )
 
 // typeView and attributeView are the JSON output of list and show.
@@ -91,9 +89,7 @@ func newShowCommand(env *cmdutil.Env) *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
 			if known, err := catalog.FromEnv(); err == nil && len(args) == 0 {
-				for _, t := range known.ResourceTypes() {
-					names = append(names, t.Name)
-				}
+				names = typeNames(known)
 			}
 			return names, cobra.ShellCompDirectiveNoFileComp
 		},
@@ -124,6 +120,13 @@ func newShowCommand(env *cmdutil.Env) *cobra.Command {
 	return cmd
 }
 
+func typeNames(known *catalog.Catalog) (names []string) {
+	for _, t := range known.ResourceTypes() {
+		names = append(names, t.Name)
+	}
+	return names
+}
+
 func findResourceType(known *catalog.Catalog, asked string) (*catalog.ResourceType, error) {
 	name := strings.TrimPrefix(strings.ToLower(asked), catalog.TypePrefix)
 	if id, err := strconv.Atoi(name); err == nil && known.ServiceByID(id) != nil {
@@ -132,10 +135,8 @@ func findResourceType(known *catalog.Catalog, asked string) (*catalog.ResourceTy
 	if t := known.ResourceType(name); t != nil {
 		return t, nil
 	}
-	distance := func(t *catalog.ResourceType) int { return levenshtein.Distance(name, t.Name, nil) }
-	nearest := slices.MinFunc(known.ResourceTypes(), func(a, b *catalog.ResourceType) int { return cmp.Compare(distance(a), distance(b)) })
-	if distance(nearest) <= min(2, len(name)/3) {
-		return nil, fmt.Errorf("the catalog has no service %q; did you mean %s?", asked, nearest.Name)
+	if meant := suggest.Nearest(name, typeNames(known)); meant != "" {
+		return nil, fmt.Errorf("the catalog has no service %q; did you mean %s?", asked, meant)
 	}
 	return nil, fmt.Errorf("the catalog has no service %q; `nubes catalog list` shows them all", asked)
 }

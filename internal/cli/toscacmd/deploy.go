@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"terraform.local/nubes/internal/cli/cmdutil"
+	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/deploy"
 	"terraform.local/nubes/internal/tosca/model"
 	"terraform.local/nubes/internal/tosca/nubes"
@@ -205,7 +206,7 @@ func (g *group) outputsCommand() *cobra.Command {
 			}
 			switch v, declared := outputs[args[0]]; {
 			case !declared:
-				return fmt.Errorf("there is no output %q%s", args[0], source.Hint(args[0], slices.Sorted(maps.Keys(outputs))))
+				return fmt.Errorf("there is no output %q%s", args[0], suggest.Hint(args[0], slices.Sorted(maps.Keys(outputs))))
 			case g.json:
 				return g.env.PrintJSON(v)
 			case v == nil:

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/graph"
 	"terraform.local/nubes/internal/tosca/model"
-	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/value"
 )
 
@@ -18,11 +18,11 @@ import (
 func (d *Deployment) Run(ctx context.Context, name string, inputs map[string]any) error {
 	w := d.Model.Workflows[name]
 	if w == nil {
-		return fmt.Errorf("the deployment has no workflow %q%s", name, source.Hint(name, slices.Sorted(maps.Keys(d.Model.Workflows))))
+		return fmt.Errorf("the deployment has no workflow %q%s", name, suggest.Hint(name, slices.Sorted(maps.Keys(d.Model.Workflows))))
 	}
 	for input := range inputs {
 		if _, declared := w.Inputs[input]; !declared {
-			return fmt.Errorf("workflow %s has no input %q%s", name, input, source.Hint(input, slices.Sorted(maps.Keys(w.Inputs))))
+			return fmt.Errorf("workflow %s has no input %q%s", name, input, suggest.Hint(input, slices.Sorted(maps.Keys(w.Inputs))))
 		}
 	}
 	d.mu.Lock()

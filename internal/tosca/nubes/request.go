@@ -10,8 +10,8 @@ import (
 
 	"terraform.local/nubes/internal/catalog"
 	"terraform.local/nubes/internal/lifecycle"
+	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/runner"
-	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/value"
 )
 
@@ -69,7 +69,7 @@ func readRequest(services *catalog.Catalog, job runner.Job) (*request, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(inputs)) {
 		if inputs[name] != nil {
-			return nil, fmt.Errorf("%s has no parameter %s%s", t.Name, name, source.Hint(name, known))
+			return nil, fmt.Errorf("%s has no parameter %s%s", t.Name, name, suggest.Hint(name, known))
 		}
 	}
 	return r, nil

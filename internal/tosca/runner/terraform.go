@@ -14,6 +14,7 @@ import (
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
+	"terraform.local/nubes/internal/tfcli"
 	"terraform.local/nubes/internal/tosca/value"
 )
 
@@ -26,24 +27,11 @@ type Terraform struct{}
 // initializing serializes init, since a shared plugin cache is not safe for two at once.
 var initializing sync.Mutex
 
-func findProgram() (string, error) {
-	names := []string{"tofu", "terraform"}
-	if chosen := os.Getenv(ProgramVariable); chosen != "" {
-		names = []string{chosen}
-	}
-	for _, name := range names {
-		if path, err := exec.LookPath(name); err == nil {
-			return filepath.Abs(path)
-		}
-	}
-	return "", fmt.Errorf("found no %s to run the module with; install one, or name it in %s", strings.Join(names, " or "), ProgramVariable)
-}
-
 func statePath(job Job) string     { return filepath.Join(job.Dir, "terraform.tfstate") }
 func variablesPath(job Job) string { return filepath.Join(job.Dir, "inputs.tfvars.json") }
 
 func prepare(ctx context.Context, job Job) (*tfexec.Terraform, error) {
-	program, err := findProgram()
+	program, err := tfcli.Find(os.Getenv(ProgramVariable), ProgramVariable, tfcli.OpenTofu, tfcli.Terraform)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +44,7 @@ func prepare(ctx context.Context, job Job) (*tfexec.Terraform, error) {
 	if err := os.WriteFile(variablesPath(job), []byte(value.JSON(job.Inputs)), 0o600); err != nil {
 		return nil, err
 	}
-	tf, err := tfexec.NewTerraform(module, program)
+	tf, err := tfexec.NewTerraform(module, string(program))
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // Pos is a place in a file. Lines and columns count from 1; a zero Line means the file as a whole.
@@ -93,42 +92,4 @@ func (p *Problems) Sorted() []Problem {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
 	return sorted
-}
-
-// Hint ends a message about an unknown name with the nearest known one, or with all of them if they are few.
-func Hint(name string, known []string) string {
-	const fewNames, manyNames = 12, 2000
-	if len(known) == 0 || len(known) > manyNames {
-		return ""
-	}
-	switch best := Nearest(name, known); {
-	case best != "":
-		return fmt.Sprintf("; did you mean %q?", best)
-	case len(known) <= fewNames:
-		return "; expected one of: " + strings.Join(known, ", ")
-	}
-	return ""
-}
-
-// Nearest returns the known name of which name may be a misspelling, or "".
-func Nearest(name string, known []string) string {
-	best, least := "", min(len(name)/3, 2)+1
-	for _, candidate := range known {
-		if d := distance(strings.ToLower(name), strings.ToLower(candidate), least); d < least {
-			best, least = candidate, d
-		}
-	}
-	return best
-}
-
-// distance counts the edits that turn a into b, up to limit.
-func distance(a, b string, limit int) int {
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	if a == "" || b == "" || limit == 0 {
-		return min(len(a)+len(b), limit)
-	}
-	limit--
-	return 1 + min(distance(a[1:], b, limit), distance(a, b[1:], limit), distance(a[1:], b[1:], limit))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/value"
 )
@@ -84,7 +85,7 @@ func (f *File) object(n *source.Node, what string, keys ...string) {
 	for _, e := range f.entries(n, what) {
 		switch {
 		case !slices.Contains(keys, e.Name):
-			f.errorf(e.Pos, "unknown key %q in %s%s", e.Name, what, source.Hint(e.Name, keys))
+			f.errorf(e.Pos, "unknown key %q in %s%s", e.Name, what, suggest.Hint(e.Name, keys))
 		case e.Name == "description":
 			f.text(e.Value, e.Name)
 		case e.Name == "metadata":
@@ -142,7 +143,7 @@ func Hint[T any](name string, m map[string]T) string {
 	if len(m) > tooMany {
 		return ""
 	}
-	return source.Hint(name, Names(m))
+	return suggest.Hint(name, Names(m))
 }
 
 // extended returns a map that can be changed without changing the one it starts from.

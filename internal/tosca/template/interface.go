@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/source"
 )
 
@@ -186,7 +187,7 @@ func (f *File) implementation(n *source.Node) *Implementation {
 	}
 	hosts := []string{"SELF", "HOST", "SOURCE", "TARGET", "ORCHESTRATOR"}
 	if result.Host != "" && !slices.Contains(hosts, result.Host) {
-		f.errorf(n.Get("operation_host").Pos, "unknown operation_host %q%s", result.Host, source.Hint(result.Host, hosts))
+		f.errorf(n.Get("operation_host").Pos, "unknown operation_host %q%s", result.Host, suggest.Hint(result.Host, hosts))
 	}
 	return result
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/source"
 )
 
@@ -131,8 +132,8 @@ func (f *File) typeHint(kind Kind, name string) string {
 			}
 		}
 	}
-	if kind == DataType && source.Nearest(name, known) == "" {
+	if kind == DataType && suggest.Nearest(name, known) == "" {
 		return "; the basic ones are " + strings.Join(Names(primitives), ", ")
 	}
-	return source.Hint(name, known)
+	return suggest.Hint(name, known)
 }

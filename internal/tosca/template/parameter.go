@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/value"
 )
@@ -189,7 +190,7 @@ func (f *File) refineParameter(p *Parameter, body *source.Node) {
 	}
 	statuses := []string{"supported", "unsupported", "experimental", "deprecated"}
 	if status := body.Get("status"); !status.IsNull() && !slices.Contains(statuses, status.Text) {
-		f.errorf(status.Pos, "unknown status %q%s", status.Text, source.Hint(status.Text, statuses))
+		f.errorf(status.Pos, "unknown status %q%s", status.Text, suggest.Hint(status.Text, statuses))
 	}
 }
 
@@ -233,7 +234,7 @@ func (f *File) schema(n *source.Node) *Schema {
 func (f *File) isOperator(e source.Entry) bool {
 	known := slices.Contains(value.Operators, e.Name)
 	if !known {
-		f.errorf(e.Pos, "unknown constraint %q%s", e.Name, source.Hint(e.Name, value.Operators))
+		f.errorf(e.Pos, "unknown constraint %q%s", e.Name, suggest.Hint(e.Name, value.Operators))
 	}
 	return known
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/value"
 )
@@ -162,7 +163,7 @@ func (f *File) node(t *Topology, e source.Entry) *Node {
 		case "select", "selectable":
 			n.Select = true
 		default:
-			f.problems.Warnf(directive.Pos, "directive %q has no effect%s", directive.Text, source.Hint(directive.Text, []string{"substitute", "select"}))
+			f.problems.Warnf(directive.Pos, "directive %q has no effect%s", directive.Text, suggest.Hint(directive.Text, []string{"substitute", "select"}))
 		}
 	}
 	n.Filter = f.filter(body.Get("node_filter"))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/value"
 )
@@ -133,7 +134,7 @@ func (t *Type) capabilityHint(name string) string {
 	for _, c := range t.Capabilities {
 		known = append(known, c.Name)
 	}
-	return source.Hint(name, known)
+	return suggest.Hint(name, known)
 }
 
 func (t *Type) requirementHint(name string) string {
@@ -141,7 +142,7 @@ func (t *Type) requirementHint(name string) string {
 	for _, r := range t.Requirements {
 		known = append(known, r.Name)
 	}
-	return source.Hint(name, known)
+	return suggest.Hint(name, known)
 }
 
 // link finds the parent.

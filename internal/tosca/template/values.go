@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/value"
 )
@@ -224,7 +225,7 @@ func misspeltCall(n *source.Node) string {
 		return ""
 	}
 	name, _, _ := strings.Cut(n.Entries[0].Name, ":") // without a space, the argument is part of the key
-	return source.Nearest(name, topologyFunctions)
+	return suggest.Nearest(name, topologyFunctions)
 }
 
 var topologyFunctions = []string{

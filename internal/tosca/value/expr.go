@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/source"
 )
 
@@ -233,7 +234,7 @@ func lookup(args []any) (any, error) {
 		return found, nil
 	}
 	members, _ := args[0].(map[string]any)
-	return nil, fmt.Errorf("there is no entry %q%s", key, source.Hint("", slices.Sorted(maps.Keys(members))))
+	return nil, fmt.Errorf("there is no entry %q%s", key, suggest.Hint("", slices.Sorted(maps.Keys(members))))
 }
 
 func convert(args []any) (any, error) {

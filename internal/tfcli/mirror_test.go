@@ -1,4 +1,4 @@
-package mirror
+package tfcli
 
 import (
 	"os"
@@ -8,7 +8,7 @@ import (
 )
 
 func TestInstallKeepsOtherVersionsAndReportsAReplacedBuild(t *testing.T) {
-	dir, provider := t.TempDir(), filepath.Join(t.TempDir(), Program)
+	dir, provider := t.TempDir(), filepath.Join(t.TempDir(), ProviderProgram)
 	for _, step := range []struct {
 		version, build string
 		replaced       bool
@@ -21,7 +21,7 @@ func TestInstallKeepsOtherVersionsAndReportsAReplacedBuild(t *testing.T) {
 		}
 	}
 	for version, want := range map[string]string{"1.0.0": "a", "1.1.0": "c"} {
-		if got, err := os.ReadFile(Path(dir, version)); string(got) != want {
+		if got, err := os.ReadFile(MirrorPath(dir, version)); string(got) != want {
 			t.Errorf("%s: got %q, %v", version, got, err)
 		}
 	}
@@ -32,19 +32,19 @@ func TestBesideFollowsALinkToTheProgram(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	program, provider, link := filepath.Join(dir, "nubes"), filepath.Join(dir, executable(Program)), filepath.Join(t.TempDir(), "nubes")
+	program, provider, link := filepath.Join(dir, "nubes"), filepath.Join(dir, executable(ProviderProgram)), filepath.Join(t.TempDir(), "nubes")
 	for _, err := range []error{os.WriteFile(program, nil, 0o755), os.Symlink(program, link)} {
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
-	if _, err := Beside(link); err == nil || !strings.Contains(err.Error(), "no provider at "+provider) {
+	if _, err := ProviderBeside(link); err == nil || !strings.Contains(err.Error(), "no provider at "+provider) {
 		t.Errorf("without a provider, got %v", err)
 	}
 	if err := os.WriteFile(provider, nil, 0o755); err != nil {
 		t.Fatal(err)
 	}
-	if got, err := Beside(link); got != provider {
+	if got, err := ProviderBeside(link); got != provider {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

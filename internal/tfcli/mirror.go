@@ -1,5 +1,4 @@
-// Package mirror puts the provider where Terraform and OpenTofu find it without a registry: in a filesystem mirror.
-package mirror
+package tfcli
 
 import (
 	"bytes"
@@ -13,14 +12,14 @@ import (
 	"github.com/google/renameio/v2/maybe"
 )
 
-// Source is the provider's address in a required_providers block, the same in both CLIs.
-const Source = "terraform.local/nubes/nubes"
+// ProviderSource is the provider's address in a required_providers block, the same in both CLIs.
+const ProviderSource = "terraform.local/nubes/nubes"
 
-// Program is the name of the provider's executable, less any extension.
-const Program = "terraform-provider-nubes"
+// ProviderProgram is the name of the provider's executable, less any extension.
+const ProviderProgram = "terraform-provider-nubes"
 
-// UserDir returns the mirror that both CLIs search when their configuration has no provider_installation block.
-func UserDir() (string, error) {
+// UserMirror returns the mirror that both CLIs search when their configuration has no provider_installation block.
+func UserMirror() (string, error) {
 	if runtime.GOOS == "windows" {
 		appData, err := os.UserConfigDir()
 		return filepath.Join(appData, "terraform.d", "plugins"), err
@@ -29,22 +28,22 @@ func UserDir() (string, error) {
 	return filepath.Join(home, ".terraform.d", "plugins"), err
 }
 
-// Beside returns the provider that lies in the same folder as the given program, following links to the program.
-func Beside(program string) (string, error) {
+// ProviderBeside returns the provider that lies in the same folder as the given program, following links to the program.
+func ProviderBeside(program string) (string, error) {
 	program, err := filepath.EvalSymlinks(program)
 	if err != nil {
 		return "", err
 	}
-	provider := filepath.Join(filepath.Dir(program), executable(Program))
+	provider := filepath.Join(filepath.Dir(program), executable(ProviderProgram))
 	if _, err := os.Stat(provider); errors.Is(err, fs.ErrNotExist) {
 		return "", fmt.Errorf("there is no provider at %s: keep both programs of the release archive, or of `make build`, in one folder", provider)
 	}
 	return provider, nil
 }
 
-// Path returns where the mirror in dir keeps a version of the provider for this platform.
-func Path(dir, version string) string {
-	return filepath.Join(dir, filepath.FromSlash(Source), version, runtime.GOOS+"_"+runtime.GOARCH, executable(Program+"_v"+version))
+// MirrorPath returns where the mirror in dir keeps a version of the provider for this platform.
+func MirrorPath(dir, version string) string {
+	return filepath.Join(packageDir(dir, ProviderSource, version), executable(ProviderProgram+"_v"+version))
 }
 
 // Install copies the provider into the mirror in dir, leaving other versions alone. It reports whether it replaced
@@ -54,7 +53,7 @@ func Install(provider, dir, version string) (replaced bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	target := Path(dir, version)
+	target := MirrorPath(dir, version)
 	previous, err := os.ReadFile(target)
 	replaced = err == nil && !bytes.Equal(previous, build)
 
