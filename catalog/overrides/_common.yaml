@@ -1,8 +1,5 @@
 # What holds for every service, unless its own file says otherwise. A parameter is found by its path, then by its code.
 
-# Keys of free-form state whose values are redacted in the state_* attributes.
-secret_keys: (?i)(pass(word|wd|phrase)?|pwd|secrets?|token|credentials?|(secret|private|access|api|root|unseal)_?key(_?\d+)?)$
-
 operations:
   modify: {timeout: 7m}
   suspend: {timeout: 7m}

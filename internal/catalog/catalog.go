@@ -3,7 +3,6 @@
 package catalog
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -26,8 +25,6 @@ const (
 type Catalog struct {
 	// Services are in order of name.
 	Services []*Service
-
-	secretKeys *regexp.Regexp
 }
 
 // Service returns the service of that name, or nil.
@@ -47,9 +44,6 @@ func (c *Catalog) Specs() (specs []*spec.Service) {
 	}
 	return specs
 }
-
-// IsSecretKey reports whether a key in an instance's free-form state is likely to hold a secret.
-func (c *Catalog) IsSecretKey(key string) bool { return c.secretKeys.MatchString(key) }
 
 // Service is one kind of instance.
 type Service struct {

@@ -97,12 +97,6 @@ func TestOperationTraitsAreLayered(t *testing.T) {
 	same(t, "warning in the trial", s3.Operation(Modify).WarningFor(map[string]string{"isTrial": "True"}), s3.Operation(Modify).Warning)
 }
 
-func TestSecretKeys(t *testing.T) {
-	for key, secret := range map[string]bool{"adminPass": true, "SECRET_KEY": true, "unsealKey1": true, "token": true, "passive": false, "keyName": false, "sshKey": false} {
-		same(t, key, loaded(t).IsSecretKey(key), secret)
-	}
-}
-
 func TestEveryParameterHasADescription(t *testing.T) {
 	var walk func(where string, params Params)
 	walk = func(where string, params Params) {

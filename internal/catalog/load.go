@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"sync"
 
@@ -122,7 +121,7 @@ type faults struct{ inSpecs, inOverrides []error }
 
 func (from sources) assemble() (*Catalog, *faults) {
 	common, found := from.overrides[commonOverride], &faults{}
-	built := &Catalog{secretKeys: regexp.MustCompile(common.SecretKeys)}
+	built := &Catalog{}
 	ids := map[string]int{"*": AnyService}
 	for _, raw := range from.specs {
 		ids[raw.Name] = raw.ID

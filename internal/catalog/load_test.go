@@ -114,7 +114,6 @@ func TestBadOverridesAreRefused(t *testing.T) {
 		"rules: one":                                       "1: the value must be a list",
 		"delete: {wait_days: two}":                         "1: the value must be a whole number",
 		"delete:\n  wait_days: -1":                         "2: wait_days cannot be negative",
-		"\nsecret_keys: x":                                 "2: secret_keys belongs to the common file",
 		"operations:\n  create: {timeout: 20}":             "2: the value must be a duration such as 20m",
 		"operations:\n  create: {timeout: -1m}":            "2: timeout cannot be negative",
 		"operations:\n  reboot: {}":                        "2: toy has no operation reboot",

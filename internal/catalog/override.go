@@ -117,8 +117,6 @@ type override struct {
 	Params       map[string]ParamTraits         `yaml:"params"`
 	Subresources map[string]subresourceOverride `yaml:"subresources"`
 	Settings     map[string]SettingTraits       `yaml:"settings"`
-	// SecretKeys is a pattern, and belongs in the common file.
-	SecretKeys string `yaml:"secret_keys"`
 
 	file   string
 	source []byte

@@ -40,9 +40,6 @@ func readOverrides(fsys fs.FS, dir, shownAs string) (map[string]*override, error
 		if other := overrides[name]; other != nil {
 			faults = append(faults, read.fault(other.file+" is for the same service; join the two files"))
 		}
-		if read.SecretKeys != "" && name != commonOverride {
-			faults = append(faults, read.fault("secret_keys belongs to the common file; mark a parameter with secret: true", "secret_keys"))
-		}
 		overrides[name] = read
 	}
 	return overrides, errors.Join(faults...)

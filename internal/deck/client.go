@@ -16,6 +16,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"terraform.local/nubes/internal/secret"
 )
 
 // Limits on what one client asks and accepts.
@@ -31,7 +33,7 @@ const (
 // Client talks to one endpoint as one account. It is safe for concurrent use.
 type Client struct {
 	// Secrets is applied to every text that the client takes from the platform for people to read.
-	Secrets *Redactor
+	Secrets *secret.Redactor
 
 	config Config
 	base   *url.URL
@@ -52,7 +54,7 @@ func New(config Config) (*Client, error) {
 			return nil, &SettingError{setting, fmt.Errorf("%s (NUBES_%s) must be one line of text", setting, strings.ToUpper(setting))}
 		}
 	}
-	secrets := &Redactor{}
+	secrets := &secret.Redactor{}
 	token, err := newTokenSource(config.Token, config.TokenFile, secrets)
 	if err != nil {
 		return nil, err
@@ -73,9 +75,6 @@ func New(config Config) (*Client, error) {
 
 // Endpoint is the base URL, without a trailing slash.
 func (c *Client) Endpoint() string { return c.base.String() }
-
-// TokenExpiry is the time at which the token says it expires, if it says so.
-func (c *Client) TokenExpiry() (time.Time, bool) { return expiry(c.token.current()) }
 
 func parseEndpoint(endpoint string, insecure bool) (*url.URL, error) {
 	base, err := url.Parse(strings.TrimRight(strings.TrimSpace(endpoint), "/"))

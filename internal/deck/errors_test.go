@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"terraform.local/nubes/internal/secret"
 )
 
 func failureOf(t *testing.T, answer http.HandlerFunc, secrets ...string) *Error {
@@ -63,18 +65,18 @@ func TestKindsOfFailure(t *testing.T) {
 }
 
 func TestErrorsHoldNoSecret(t *testing.T) {
-	const secret = `planted<"&'\/ пароль`
+	const password = `planted<"&'\/ пароль`
 	for _, body := range []string{
-		secret,
+		password,
 		`{"DETAIL":"planted&lt;&quot;&amp;&#39;\\/ пароль"}`,
 		`{"DETAIL":"{&quot;a&quot;:&quot;planted&lt;\\&quot;&amp;&#39;\\\\/ пароль&quot;}"}`,
 		`{"DETAIL":{"value":"planted<\"&'\\\/ пароль"}}`,
 		`{"ERROR":"Bearer ` + testToken + `"}`,
 	} {
-		wantError(t, failureOf(t, says(400, body), secret), Redacted)
+		wantError(t, failureOf(t, says(400, body), password), secret.Redacted)
 	}
 
-	long := failureOf(t, says(400, "x"+strings.Repeat("я", longestMessage/2-5)+secret+strings.Repeat("я", 5000)), secret)
+	long := failureOf(t, says(400, "x"+strings.Repeat("я", longestMessage/2-5)+password+strings.Repeat("я", 5000)), password)
 	wantError(t, long, "…")
 	if len(long.Message) > longestMessage+len("…") || !utf8.ValidString(long.Message) {
 		t.Errorf("a long message is cut badly, to %d bytes", len(long.Message))
@@ -85,5 +87,5 @@ func TestErrorsHoldNoSecret(t *testing.T) {
 		fmt.Fprintf(connection, "HTTP/1.1 200 OK\r\n%s\r\n\r\n", r.Header.Get("Authorization"))
 		_ = connection.Close()
 	})
-	wantError(t, garbled, "malformed", Redacted)
+	wantError(t, garbled, "malformed", secret.Redacted)
 }

@@ -1,7 +1,9 @@
 package deck
 
 import (
+	"crypto/sha256"
 	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,15 +11,17 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"terraform.local/nubes/internal/secret"
 )
 
 type tokenSource struct {
 	file    string
-	secrets *Redactor
+	secrets *secret.Redactor
 	value   atomic.Pointer[string]
 }
 
-func newTokenSource(token, file string, secrets *Redactor) (*tokenSource, error) {
+func newTokenSource(token, file string, secrets *secret.Redactor) (*tokenSource, error) {
 	source := &tokenSource{secrets: secrets}
 	switch {
 	case strings.TrimSpace(token) != "":
@@ -67,16 +71,38 @@ func (s *tokenSource) reload() error {
 	return nil
 }
 
-// expiry reads a JWT's exp claim. Nothing is verified: the time only explains a refusal.
-func expiry(token string) (time.Time, bool) {
-	parts := strings.Split(token, ".")
-	if len(parts) != 3 {
+// claims is what a JWT says of itself. Nothing is verified: the claims only explain a refusal and tell accounts apart.
+type claims struct{ Exp, Iss, Sub text }
+
+// claimsOf returns no claims for a token that is no JWT.
+func claimsOf(token string) claims {
+	var stated claims
+	if parts := strings.Split(token, "."); len(parts) == 3 {
+		if payload, err := base64.RawURLEncoding.DecodeString(strings.TrimRight(parts[1], "=")); err == nil {
+			_ = json.Unmarshal(payload, &stated) // any other payload states nothing
+		}
+	}
+	return stated
+}
+
+// TokenExpiry is the time at which the token says it expires, if it says so.
+func (c *Client) TokenExpiry() (time.Time, bool) {
+	seconds := claimsOf(c.token.current()).Exp.number()
+	if seconds == 0 {
 		return time.Time{}, false
 	}
-	payload, err := base64.RawURLEncoding.DecodeString(strings.TrimRight(parts[1], "="))
-	var claims struct{ Exp float64 }
-	if err != nil || json.Unmarshal(payload, &claims) != nil || claims.Exp == 0 {
-		return time.Time{}, false
+	return time.Unix(int64(seconds), 0).UTC(), true
+}
+
+// Account identifies whom the token stands for, by a short digest that is safe to store and to show.
+// It is stable if it outlives the token: it then comes from the token's issuer and subject, and otherwise from the
+// token itself. Equal ids mean one account, but two users of one account may have different ids.
+func (c *Client) Account() (id string, stable bool) {
+	source := c.token.current()
+	stated := claimsOf(source)
+	if stable = stated.Sub != ""; stable {
+		source = string(stated.Iss + "\x00" + stated.Sub)
 	}
-	return time.Unix(int64(claims.Exp), 0).UTC(), true
+	digest := sha256.Sum256([]byte("nubes account\x00" + source))
+	return hex.EncodeToString(digest[:8]), stable
 }

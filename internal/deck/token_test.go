@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"path/filepath"
 	"testing"
+
+	"terraform.local/nubes/internal/secret"
 )
 
 func jwt(claims string) string {
@@ -59,7 +61,7 @@ func TestRotatedFileRescuesReadsAndWrites(t *testing.T) {
 	same(t, "requests", len(server.seen()), 4)
 
 	writeFile(t, file, "")
-	wantError(t, readOne(t, client), "Bad Bearer "+Redacted)
+	wantError(t, readOne(t, client), "Bad Bearer "+secret.Redacted)
 	same(t, "token while the file is empty", client.token.current(), "planted-3")
 }
 
@@ -81,4 +83,19 @@ func TestRefusedTokensAreExplained(t *testing.T) {
 	wantError(t, readOne(t, must(New(Config{Endpoint: endpoint, TokenFile: tempFile(t, expired), Backoff: noPause}))), "expired at 1970")
 	// The gateway decides, since this machine's clock may be wrong.
 	same(t, "accepted all the same", readOne(t, must(New(Config{Endpoint: serve(t, admits(expired)), Token: expired}))), nil)
+}
+
+func TestAccountOutlivesItsToken(t *testing.T) {
+	account := func(token string, wantStable bool) string {
+		id, stable := must(New(Config{Endpoint: "http://127.0.0.1:1", Token: token})).Account()
+		same(t, "stable for "+token, stable, wantStable)
+		return id
+	}
+	anna := account(jwt(`{"iss":"a","sub":"anna","exp":1}`), true)
+	same(t, "after a rotation", account(jwt(`{"iss":"a","sub":"anna","exp":2}`), true), anna)
+	ids := map[string]bool{
+		anna: true, account(jwt(`{"iss":"b","sub":"anna"}`), true): true, account(jwt(`{"iss":"a","sub":7}`), true): true,
+		account(jwt(`{"exp":1}`), false): true, account("opaque-1", false): true, account("opaque-2", false): true,
+	}
+	same(t, "different accounts", len(ids), 6)
 }

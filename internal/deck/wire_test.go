@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"terraform.local/nubes/internal/secret"
 )
 
 var someMoment = time.Date(2026, 3, 4, 2, 6, 7, 890e6, time.UTC)
@@ -77,7 +79,7 @@ func TestOperations(t *testing.T) {
 		`"isInProgress":true,"isSuccessful":true`: {Started: true},
 		finish + `,"isSuccessful":true`:           {Started: true, Finished: true, Succeeded: true, FinishedAt: someMoment},
 		finish + `,"isSuccessful":null`:           {Started: true, Finished: true, FinishedAt: someMoment},
-		`"dtFinish":"March, 04 2026","isSuccessful":false,"errorLog":"a &lt; ` + testToken + `"`: {Started: true, Finished: true, Failure: "a < " + Redacted},
+		`"dtFinish":"March, 04 2026","isSuccessful":false,"errorLog":"a &lt; ` + testToken + `"`: {Started: true, Finished: true, Failure: "a < " + secret.Redacted},
 		`"submitResult":"503"`:                  {Started: true, Finished: true, Failure: "the job was not accepted (503)"},
 		`"submitResult":"500","dtStart":"2026"`: {Started: true},
 		`"instanceUid":"ABC","operation":"modify","svcOperationId":"92","stages":[{"stage":"Один",` + finish + `,"isSuccessful":true,"stageMsg":"log"},{"stage":"Два"}]`: {

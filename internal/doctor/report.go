@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"terraform.local/nubes/internal/deck"
+	"terraform.local/nubes/internal/secret"
 )
 
 // Report is the result of an examination. Its JSON form is the output of `nubes doctor --json`.
@@ -72,7 +72,7 @@ func (r *Report) String() string {
 	return text.String()
 }
 
-func (r *Report) redact(secrets *deck.Redactor) {
+func (r *Report) redact(secrets *secret.Redactor) {
 	r.Endpoint = secrets.Redact(r.Endpoint)
 	for i := range r.Checks {
 		check := &r.Checks[i]

@@ -8,6 +8,7 @@ import (
 
 	"terraform.local/nubes/internal/catalog"
 	"terraform.local/nubes/internal/deck"
+	"terraform.local/nubes/internal/secret"
 )
 
 // WaysOut ends every message about a name that is taken.
@@ -97,7 +98,7 @@ func (c *creation) compare(ctx context.Context, instance *deck.Instance, chosen 
 		}
 		switch {
 		case leaf.Sensitive():
-			want, have = deck.Redacted, deck.Redacted
+			want, have = secret.Redacted, secret.Redacted
 		case leaf.IsReference() && !refersToNothing(want) && !refersToNothing(have):
 			want, have = c.describe(ctx, want), c.describe(ctx, have)
 		}

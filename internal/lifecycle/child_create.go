@@ -11,6 +11,7 @@ import (
 
 	"terraform.local/nubes/internal/catalog"
 	"terraform.local/nubes/internal/deck"
+	"terraform.local/nubes/internal/secret"
 )
 
 // The platform has no code for these two failures, only words.
@@ -218,7 +219,7 @@ func (c *childCreation) agree(ctx context.Context, parent *deck.Instance) (*deck
 		case !c.Kind.Fixed(param):
 			set[param.Path] = want
 		case shown && param.Sensitive():
-			have = deck.Redacted
+			have = secret.Redacted
 			fallthrough
 		case shown:
 			return nil, fail("Existing object differs", "Found that %s already exists, with %s = %s, which cannot be changed. "+

@@ -1,19 +1,14 @@
 package provider
 
 import (
-	"regexp"
-
 	"terraform.local/nubes/internal/catalog"
-	"terraform.local/nubes/internal/deck"
+	"terraform.local/nubes/internal/secret"
 )
 
 // concealer copies free-form state without its secrets. The state_* maps cannot be sensitive, since users' outputs would break.
 type concealer struct {
-	catalog *catalog.Catalog
-	known   deck.Redactor
+	known secret.Redactor
 }
-
-var passwordInURL = regexp.MustCompile(`(://[^/:@\s]*:)[^/\s]+@`)
 
 // document conceals the value under a key. The parameters describe its members, if any do.
 func (c *concealer) document(key string, value any, params catalog.Params) any {
@@ -45,11 +40,11 @@ func (c *concealer) document(key string, value any, params catalog.Params) any {
 			}
 			return value
 		}
-		if !c.catalog.IsSecretKey(key) {
-			return passwordInURL.ReplaceAllString(c.known.Redact(value), "${1}"+deck.Redacted+"@")
+		if !secret.IsName(key) {
+			return c.known.Redact(value)
 		}
 	}
-	if c.catalog.IsSecretKey(key) {
+	if secret.IsName(key) {
 		return redacted(value)
 	}
 	return value
@@ -59,5 +54,5 @@ func redacted(value any) any {
 	if catalog.Text(value) == "" || catalog.IsMask(value) {
 		return value
 	}
-	return deck.Redacted
+	return secret.Redacted
 }

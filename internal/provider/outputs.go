@@ -38,7 +38,7 @@ func (s *session) setOutputs(ctx context.Context, state object, service *catalog
 	} else {
 		state.setTexts(vaultSecrets, secrets)
 	}
-	hide := &concealer{catalog: s.catalog}
+	hide := &concealer{}
 	hide.known.Add(service.Params.Secrets(given)...)
 	for name, secret := range state.texts(vaultSecrets) {
 		hide.known.Add(s.SecretsIn(name, secret)...)

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"terraform.local/nubes/internal/secret"
 )
 
 // reportVersion changes only when a field of Report is removed or changes its meaning.
@@ -64,7 +66,7 @@ type Finding struct {
 func (o *object) finding(reason string) Finding {
 	found := Finding{Type: o.kind.Name, ID: o.key(), Name: o.displayName, Reason: redact(reason, o.secrets())}
 	if o.secretID {
-		found.ID = redacted
+		found.ID = secret.Redacted
 	}
 	if o.label != "" {
 		found.Address = o.address()

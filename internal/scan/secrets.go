@@ -3,26 +3,19 @@ package scan
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"terraform.local/nubes/internal/secret"
 )
 
 const (
-	redacted = "(sensitive)"
 	// minSecretLength keeps a flag such as SECRET = "true" from being taken for a secret.
 	minSecretLength = 6
 )
-
-var (
-	secretName    = regexp.MustCompile(`(^|_)(password|passwd|passphrase|secret|token|(api|access|secret|private)_?key)$`)
-	secretContent = regexp.MustCompile(`://[^/\s:@]*:[^/\s@]+@|-----BEGIN [A-Z ]*PRIVATE KEY-----`)
-)
-
-func looksSecret(name string) bool { return secretName.MatchString(snakeCase(name)) }
 
 // unmarkedSecrets finds the secrets in places that no schema can mark, such as a function's environment or a JSON
 // document. It maps each to what it is called there.
@@ -52,7 +45,7 @@ func (a *argument) unmarkedSecrets() map[string]string {
 			name = cmp.Or(pairName(holder), name)
 		}
 		// An argument that ends in "token" and is not marked is an idempotency token or the like.
-		if looksSecret(name) && (name != a.Name || noun(name) != "token") || secretContent.MatchString(content) {
+		if secret.IsName(name) && (name != a.Name || noun(name) != "token") || secret.Contains(content) {
 			found[content] = cmp.Or(found[content], name)
 		}
 	}
@@ -103,21 +96,14 @@ func (o *object) secrets() []string {
 
 // redact removes secrets from a provider's words, in which they may be quoted and put on one line.
 func redact(message string, secrets []string) string {
-	var spellings []string
-	for _, secret := range secrets {
-		quoted := strconv.Quote(secret)
-		if len(secret) < minSecretLength {
+	var redactor secret.Redactor
+	for _, value := range secrets {
+		if len(value) < minSecretLength {
 			// So short a string also occurs by chance, and blanking it there would give it away.
-			spellings = append(spellings, quoted)
-			continue
-		}
-		for _, spelling := range []string{secret, quoted[1 : len(quoted)-1]} {
-			spellings = append(spellings, spelling, cmp.Or(strings.Join(strings.Fields(spelling), " "), spelling))
+			message = strings.ReplaceAll(message, strconv.Quote(value), secret.Redacted)
+		} else {
+			redactor.Add(value)
 		}
 	}
-	slices.SortFunc(spellings, func(a, b string) int { return len(b) - len(a) })
-	for _, spelling := range spellings {
-		message = strings.ReplaceAll(message, spelling, redacted)
-	}
-	return message
+	return redactor.Redact(message)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"terraform.local/nubes/internal/plugin"
+	"terraform.local/nubes/internal/secret"
 )
 
 // settings are the arguments of the provider block.
@@ -39,7 +40,7 @@ func (s *scanner) configure(ctx context.Context) error {
 	s.settings = &settings{arguments: newArguments(schema, config, nil, nil), values: given}
 	for _, a := range flattenArguments(s.settings.arguments) {
 		// Providers often forget to mark their own credentials.
-		if a.secret = a.secret || a.Type == cty.String && looksSecret(a.Name); a.secret {
+		if a.secret = a.secret || a.Type == cty.String && secret.IsName(a.Name); a.secret {
 			s.settings.secrets = append(s.settings.secrets, stringsIn(a.value)...)
 		}
 		a.omitted = a.omitted || a.Block && len(a.elements) == 0

@@ -194,7 +194,7 @@ func (r *reading) define(ctx context.Context, service *spec.Service) error {
 }
 
 func (r *reading) witnessesOf(again spec.Operation) witnesses {
-	w := witnesses{again: again.Params, isSecretKey: r.builtin.IsSecretKey}
+	w := witnesses{again: again.Params}
 	if r.known != nil && r.known.Operation(again.Name) != nil {
 		w.known = r.known.Operation(again.Name).Params
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform.local/nubes/internal/catalog"
+	"terraform.local/nubes/internal/secret"
 	"terraform.local/nubes/internal/spec"
 )
 
@@ -18,8 +19,7 @@ type witnesses struct {
 	// again is a second reading of the form, and known the spec that we had.
 	again, known []spec.Param
 	// modelled has what the overrides add.
-	modelled    catalog.Params
-	isSecretKey func(string) bool
+	modelled catalog.Params
 }
 
 // dropVolatile removes every default that is random, secret, the account's own, or a sample address.
@@ -28,12 +28,12 @@ func (w witnesses) dropVolatile(params []spec.Param) {
 		param := &params[i]
 		again := cmp.Or(withCode(w.again, param.Code), param)
 		known := cmp.Or(withCode(w.known, param.Code), &spec.Param{})
-		inner := witnesses{again: again.SubParams, known: known.SubParams, isSecretKey: w.isSecretKey}
+		inner := witnesses{again: again.SubParams, known: known.SubParams}
 		if modelled := w.modelled.Find(param.Code); modelled != nil {
 			inner.modelled = modelled.Members
 		}
-		secret := w.isSecret(param) || inner.holdsSecret(param.SubParams, catalog.Open(param.Default))
-		if !isBlank(param.Default) && (secret || known.VolatileDefault || isRealm(param) || address.MatchString(param.Default)) ||
+		hidden := w.isSecret(param) || inner.holdsSecret(param.SubParams, catalog.Open(param.Default))
+		if !isBlank(param.Default) && (hidden || known.VolatileDefault || isRealm(param) || address.MatchString(param.Default)) ||
 			param.Default != again.Default {
 			param.Default, param.VolatileDefault = "", true
 		}
@@ -47,7 +47,7 @@ func isRealm(param *spec.Param) bool { return strings.EqualFold(param.Code, "res
 
 func (w witnesses) isSecret(param *spec.Param) bool {
 	modelled := w.modelled.Find(param.Code)
-	return param.Sensitive || modelled != nil && modelled.Secret || w.isSecretKey(param.Code) && param.DataType != "boolean"
+	return param.Sensitive || modelled != nil && modelled.Secret || secret.IsName(param.Code) && param.DataType != "boolean"
 }
 
 // holdsSecret looks through the default of a parent, which may fill in its members.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"terraform.local/nubes/internal/secret"
 	"terraform.local/nubes/internal/tosca/model"
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/template"
@@ -185,7 +186,7 @@ func (e *entity) check() {
 			missing = append(missing, name)
 		}
 		if v.Value != nil {
-			e.scope.secrets.Collect(v.Value, value.IsSecretName(name))
+			e.scope.secrets.Collect(v.Value, secret.IsName(name))
 		}
 	}
 	slices.Sort(missing)

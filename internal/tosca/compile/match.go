@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform.local/nubes/internal/secret"
 	"terraform.local/nubes/internal/tosca/template"
 	"terraform.local/nubes/internal/tosca/value"
 )
@@ -195,7 +196,7 @@ func (p place) breaks(clause template.Clause, e *entity) string {
 		return fmt.Sprintf("%s is not set, and must be %s", name, constraint)
 	case constraint.Holds(def.Kind, v.Value):
 		return ""
-	case value.IsSecretName(name):
+	case secret.IsName(name):
 		return name + " does not fit"
 	}
 	return fmt.Sprintf("%s is %s, and must be %s", name, v.Text(), constraint)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform.local/nubes/internal/secret"
 	"terraform.local/nubes/internal/tosca/artifact"
 	"terraform.local/nubes/internal/tosca/model"
 	"terraform.local/nubes/internal/tosca/source"
@@ -119,7 +120,7 @@ func (e *entity) input(def *template.Parameter) value.Expr {
 	if _, isText := v.Value.(string); isText || def.Kind != value.String {
 		v = def.Conform(v, def.Pos, e.scope.problems)
 	}
-	e.scope.secrets.Collect(v.Value, value.IsSecretName(def.Name))
+	e.scope.secrets.Collect(v.Value, secret.IsName(def.Name))
 	return v
 }
 

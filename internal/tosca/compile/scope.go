@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"terraform.local/nubes/internal/secret"
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/template"
 	"terraform.local/nubes/internal/tosca/value"
@@ -101,7 +102,7 @@ func (s *scope) input(name string) value.Expr {
 	def := s.Inputs[name]
 	return s.once(&s.inputs, name, def.Pos, func() value.Expr {
 		e := s.findInput(def)
-		s.secrets.Collect(e.Value, value.IsSecretName(name))
+		s.secrets.Collect(e.Value, secret.IsName(name))
 		return e
 	})
 }
@@ -137,7 +138,7 @@ func (s *scope) findInput(def *template.Parameter) value.Expr {
 	for s.Asker != nil {
 		question := strings.TrimSpace(fmt.Sprintf("%s (%s) %s", key, &def.Schema, def.Description))
 		// A bare Enter is no answer.
-		if text, err := s.Asker.Input(question, value.IsSecretName(def.Name)); err != nil {
+		if text, err := s.Asker.Input(question, secret.IsName(def.Name)); err != nil {
 			s.Asker = nil
 		} else if strings.TrimSpace(text) != "" {
 			return s.readInput(key, Input{Text: text}, def)

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"terraform.local/nubes/internal/secret"
 	"terraform.local/nubes/internal/tosca/model"
 	"terraform.local/nubes/internal/tosca/runner"
 	"terraform.local/nubes/internal/tosca/value"
@@ -133,7 +134,7 @@ func (d *Deployment) store(s step, outputs map[string]any) error {
 		}
 		for _, slot := range s.Outputs[name] {
 			v := output
-			d.Secrets.Collect(v, value.IsSecretName(slot.Key))
+			d.Secrets.Collect(v, secret.IsName(slot.Key))
 			if text, isText := v.(string); isText && text == "" && slot.Kind != value.String && slot.Kind != value.Any {
 				v = nil
 			} else if isText {
@@ -283,7 +284,7 @@ func (d *Deployment) redactor() value.Redactor {
 	secrets := maps.Clone(d.Secrets)
 	for _, variable := range os.Environ() {
 		name, text, _ := strings.Cut(variable, "=")
-		secrets.Collect(text, value.IsSecretName(name) && name != "PWD" && name != "OLDPWD")
+		secrets.Collect(text, secret.IsName(name) && name != "PWD" && name != "OLDPWD")
 	}
 	return secrets.Redactor()
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"terraform.local/nubes/internal/secret"
 	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/value"
@@ -118,7 +119,7 @@ func (r valueReader) fail(n *source.Node, name, format string, args ...any) valu
 // shown returns a value for a message, unless it is long or may hold a secret.
 func shown(name, text string) string {
 	const maxLength = 60
-	if value.IsSecretName(name) || len(text) > maxLength || text != "" && (text[0] == '{' || text[0] == '[') {
+	if secret.IsName(name) || len(text) > maxLength || text != "" && (text[0] == '{' || text[0] == '[') {
 		return "the value"
 	}
 	return strconv.Quote(text)
@@ -167,7 +168,7 @@ func (r valueReader) members(n *source.Node, s *Schema, name string) value.Expr 
 			r.read(nodeOf(e.Name, e.Pos), s.Key, "a key of "+name)
 		}
 		path := name + "." + e.Name
-		if value.IsSecretName(name) {
+		if secret.IsName(name) {
 			path = name
 		}
 		pairs = append(pairs, value.Const(e.Name), r.read(e.Value, schema, path))

@@ -1,79 +1,61 @@
 package value
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
+
+	"terraform.local/nubes/internal/secret"
 )
-
-// Hidden is shown in place of a secret.
-const Hidden = "(sensitive)"
-
-var secretEndings = []string{
-	"password", "passwd", "passphrase", "_pass", "pwd", "secret", "secrets", "token",
-	"private_key", "privatekey", "secret_key", "secretkey", "access_key", "api_key", "apikey",
-}
-
-// IsSecretName reports whether a name says that its value is a secret. TOSCA 1.x has no keyword for that.
-func IsSecretName(name string) bool {
-	name = strings.ToLower(name)
-	return slices.ContainsFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
-}
 
 // Secrets is a set of texts that must not be shown, wherever they turn up.
 type Secrets map[string]bool
 
 // Collect adds the secrets in a value: all its texts if it is one, and otherwise members that are named like one.
-func (s Secrets) Collect(v any, secret bool) {
-	// Hiding every "a" or "on" would make a log useless, and show the secret by its gaps.
-	const minLength = 4
+func (s Secrets) Collect(v any, isSecret bool) {
 	switch v := v.(type) {
 	case nil, bool:
 	case []any:
 		for _, item := range v {
-			s.Collect(item, secret)
+			s.Collect(item, isSecret)
 		}
 	case map[string]any:
 		for name, member := range v {
-			s.Collect(member, secret || IsSecretName(name))
+			s.Collect(member, isSecret || secret.IsName(name))
 		}
 	default:
-		if !secret {
+		if !isSecret {
 			return
 		}
 		// Logs are filtered a line at a time.
 		for line := range strings.Lines(Text(v)) {
-			if line = strings.TrimSpace(line); len(line) >= minLength {
+			if line = strings.TrimSpace(line); len(line) >= secret.MinLength {
 				s[line] = true
 			}
 		}
 	}
 }
 
-// Redactor returns a filter that hides the secrets known now, also as JSON spells them.
+// Redactor returns a filter that hides the secrets known now.
 func (s Secrets) Redactor() Redactor {
-	var pairs []string
-	for _, secret := range slices.SortedFunc(maps.Keys(s), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
-		quoted := JSON(secret)
-		pairs = append(pairs, quoted[1:len(quoted)-1], Hidden, secret, Hidden)
-	}
-	return Redactor{strings.NewReplacer(pairs...)}
+	known := &secret.Redactor{}
+	known.Add(slices.Collect(maps.Keys(s))...)
+	return Redactor{known}
 }
 
 // Redactor hides secrets.
-type Redactor struct{ replacer *strings.Replacer }
+type Redactor struct{ known *secret.Redactor }
 
 // Text returns a text without its secrets.
-func (r Redactor) Text(text string) string { return r.replacer.Replace(text) }
+func (r Redactor) Text(text string) string { return r.known.Redact(text) }
 
 // Value returns a named value without its secrets.
 func (r Redactor) Value(name string, v any) any {
 	if _, isFlag := v.(bool); v == nil || isFlag {
 		return v
 	}
-	if IsSecretName(name) {
-		return Hidden
+	if secret.IsName(name) {
+		return secret.Redacted
 	}
 	switch v := v.(type) {
 	case []any:

@@ -1,0 +1,30 @@
+// Package secret knows what a secret looks like, by its name or its shape, and hides secrets in texts.
+// Names and shapes are guesses, for text that nothing declares. What is known to be secret belongs in a Redactor.
+package secret
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+var (
+	secretEndings = []string{
+		"password", "passwords", "passwd", "passphrase", "pass", "pwd", "secret", "secrets", "token", "credential", "credentials",
+		"secretkey", "secretkeybase", "privatekey", "accesskey", "apikey", "rootkey", "unsealkey", "accountkey",
+	}
+	plainWord = pattern(`(?:^|[^A-Za-z])(?i:by|com|over|under|multi)(?:pass|PASS)$|(?:By|Com|Over|Under|Multi)pass$`)
+)
+
+// IsName reports whether a name says that its value is a secret, as DB_PASS, apiKey and unseal-key-2 do.
+// Only the ending counts: password_length and secret_name hold none.
+func IsName(name string) bool {
+	letters := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+	ends := func(ending string) bool { return strings.HasSuffix(letters, ending) }
+	return slices.ContainsFunc(secretEndings, ends) && !plainWord().MatchString(name)
+}
