@@ -103,10 +103,10 @@ func TestBadOverridesAreRefused(t *testing.T) {
 	const param, user = "params:\n  size:\n    ", "subresources:\n  user:\n    "
 	for content, fault := range map[string]string{
 		"summary: a\nHolds_Data: true":                     "2: unknown key Holds_Data",
-		param + "secrets: true":                            "3: unknown key secrets",
+		param + "secrets: true":                            `3: unknown key secrets; did you mean "secret"?`,
 		"summary: a\n\tholds_data: true":                   "2: not valid YAML",
-		"summary: \xff":                                    "1: not valid YAML",
-		"summary: a\nsummary: b":                           `2: not valid YAML: mapping key "summary" already defined at line 1`,
+		"summary: \xff":                                    "1: the file is not UTF-8",
+		"summary: a\nsummary: b":                           `2: duplicate key "summary"; the first is on line 1`,
 		"summary: a\n---\nsummary: b":                      "2: a second YAML document",
 		strings.Repeat("#", maxOverrideSize+1):             "1: an override may have at most 1 MiB",
 		"- a":                                              "1: the value must be a mapping",
@@ -127,6 +127,7 @@ func TestBadOverridesAreRefused(t *testing.T) {
 		param + "ref: s3":                                  "3: only a string can be a reference",
 		"params:\n  owner: {ref: s4}":                      "2: no service is called s4",
 		param + "value_list: closed":                       "3: the value must be open or junk",
+		param + "value_list: [a]":                          "3: the value must be open or junk",
 		param + "floor_when: auto":                         "3: toy has no parameter auto",
 		"params:\n  peers: {shared: true}":                 "2: a shared list needs item_key",
 		"params:\n  peers: {item_key: [id]}":               "2: toy has no parameter peers.id",

@@ -93,7 +93,7 @@ func wider(a, b *int64, direction int) *int64 {
 
 func (o *override) saysTheSame(other *override) bool {
 	copied := *o
-	copied.file, copied.source = other.file, other.source
+	copied.file, copied.root = other.file, other.root
 	return reflect.DeepEqual(&copied, other)
 }
 
@@ -101,7 +101,7 @@ func (o *override) saysTheSame(other *override) bool {
 // is ignored and not refused, since an overlay must go on working once a release has its service built in.
 func joinOverrides(base, top *override, known *Service) *override {
 	joined := *base
-	joined.file, joined.source = top.file, top.source
+	joined.file, joined.root = top.file, top.root
 	joined.Rules = slices.Clone(base.Rules)
 	for _, rule := range top.Rules {
 		if !slices.Contains(joined.Rules, rule) {

@@ -3,6 +3,8 @@ package catalog
 import (
 	"reflect"
 	"time"
+
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // commonOverride is the name of the file that speaks for every service.
@@ -118,8 +120,8 @@ type override struct {
 	Subresources map[string]subresourceOverride `yaml:"subresources"`
 	Settings     map[string]SettingTraits       `yaml:"settings"`
 
-	file   string
-	source []byte
+	file string
+	root *yamlfile.Node
 }
 
 // layered returns the first of the structs with each zero field filled from those after it.

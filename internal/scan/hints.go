@@ -1,15 +1,13 @@
 package scan
 
 import (
-	"bytes"
 	"embed"
 	"errors"
-	"fmt"
 	"io/fs"
 	"regexp"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 //go:embed hints/*.yaml
@@ -79,10 +77,12 @@ func loadHints(provider string) (*hints, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return &h, nil
 	}
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	decoder.KnownFields(true)
-	if err := errors.Join(err, decoder.Decode(&h)); err != nil {
-		return nil, fmt.Errorf("hints for %s: %w", provider, err)
+	if err != nil {
+		return nil, err
+	}
+	root, faults := yamlfile.Parse(text, "hints/"+provider+".yaml")
+	if faults = append(faults, root.Decode(&h)...); len(faults) > 0 {
+		return nil, errors.New(faults[0].String())
 	}
 	return &h, nil
 }

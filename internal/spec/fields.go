@@ -2,15 +2,13 @@ package spec
 
 import (
 	"encoding/json"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"terraform.local/nubes/internal/suggest"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // fields reads the values of one YAML mapping by key, without regard to the key's case.
@@ -18,41 +16,29 @@ import (
 type fields struct {
 	*parser
 	what   string
-	start  int
-	values map[string]*yaml.Node
+	node   *yamlfile.Node
+	values map[string]*yamlfile.Node
 	asked  []string
 }
 
-func (p *parser) fields(node *yaml.Node, what string) *fields {
-	f := &fields{parser: p, what: what, start: node.Line, values: map[string]*yaml.Node{}}
-	var values map[string]yaml.Node
-	if resolve(node).Kind != yaml.MappingNode {
-		p.failf(node.Line, "%s must be a mapping of keys to values", what)
-	} else if err := node.Decode(&values); err != nil {
-		p.failYAML(node.Line, err)
+func (p *parser) fields(node *yamlfile.Node, what string) *fields {
+	f := &fields{parser: p, what: what, node: node, values: make(map[string]*yamlfile.Node, len(node.Entries))}
+	if !node.Is(yamlfile.Map) {
+		p.failf(lineOf(node), "%s must be a mapping of keys to values", what)
 	}
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		value, folded := values[key], strings.ToLower(key)
+	for _, e := range node.Entries {
+		folded := strings.ToLower(e.Name)
 		if f.values[folded] != nil {
-			p.failf(value.Line, "key %s is given twice", folded)
+			p.failf(int(e.Pos.Line), "key %s is given twice", folded)
 		}
-		f.values[folded] = resolve(&value)
+		f.values[folded] = e.Value
 	}
 	return f
 }
 
-func resolve(node *yaml.Node) *yaml.Node {
-	if node.Kind == yaml.AliasNode {
-		return node.Alias
-	}
-	return node
-}
-
-func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }
-
-func (f *fields) get(key string) *yaml.Node {
+func (f *fields) get(key string) *yamlfile.Node {
 	f.asked = append(f.asked, key)
-	if node := f.values[key]; node != nil && !isNull(node) {
+	if node := f.values[key]; !node.IsNull() {
 		return node
 	}
 	return nil
@@ -60,9 +46,9 @@ func (f *fields) get(key string) *yaml.Node {
 
 func (f *fields) line(key string) int {
 	if node := f.values[key]; node != nil {
-		return node.Line
+		return lineOf(node)
 	}
-	return f.start
+	return lineOf(f.node)
 }
 
 func (f *fields) require(key string, present bool) {
@@ -74,7 +60,8 @@ func (f *fields) require(key string, present bool) {
 // refuseMisspelt fails on a key that nobody asked for but that resembles one that was. Other keys are
 // skipped: the existing provider's specs are full of prose, under keys that change between its releases.
 func (f *fields) refuseMisspelt() {
-	for _, key := range slices.Sorted(maps.Keys(f.values)) {
+	for _, e := range f.node.Entries {
+		key := strings.ToLower(e.Name)
 		if slices.Contains(f.asked, key) {
 			continue
 		}
@@ -90,11 +77,11 @@ func (f *fields) refuseMisspelt() {
 	}
 }
 
-func (f *fields) scalar(key string, node *yaml.Node) string {
-	if node.Kind != yaml.ScalarNode {
-		f.failf(node.Line, "%s must be a single value; put it in quotes if it is text", key)
+func (f *fields) scalar(key string, node *yamlfile.Node) string {
+	if !node.IsScalar() && !node.IsNull() {
+		f.failf(lineOf(node), "%s must be a single value; put it in quotes if it is text", key)
 	}
-	return unescape(node.Value)
+	return unescape(node.Text)
 }
 
 func (f *fields) text(key string) string {
@@ -110,28 +97,26 @@ func (f *fields) word(key string) string { return strings.ToLower(strings.TrimSp
 // textOrJSON also takes a list or mapping, such as an unquoted [] or {}, and returns it as JSON.
 func (f *fields) textOrJSON(key string) string {
 	node := f.get(key)
-	if node == nil || node.Kind == yaml.ScalarNode {
+	if node == nil || node.IsScalar() {
 		return f.text(key)
 	}
 	var value any
-	if err := node.Decode(&value); err != nil {
-		f.failYAML(node.Line, err)
-	}
+	faults := node.Decode(&value)
 	text, err := json.Marshal(value)
-	if err != nil {
-		f.failf(node.Line, "%s cannot be written as JSON; put it in quotes", key)
+	if err != nil || len(faults) > 0 {
+		f.failf(lineOf(node), "%s cannot be written as JSON; put it in quotes", key)
 	}
 	return string(text)
 }
 
 // texts takes a list, or one text with commas as the API sends it.
 func (f *fields) texts(key string) []string {
-	if node := f.get(key); node != nil && node.Kind == yaml.ScalarNode {
+	if node := f.get(key); node.IsScalar() {
 		return SplitList(f.text(key))
 	}
 	var texts []string
 	for _, item := range f.list(key) {
-		texts = append(texts, f.scalar("an item of "+key, resolve(item)))
+		texts = append(texts, f.scalar("an item of "+key, item))
 	}
 	return texts
 }
@@ -147,15 +132,15 @@ func SplitList(text string) []string {
 	return items
 }
 
-func (f *fields) list(key string) []*yaml.Node {
+func (f *fields) list(key string) []*yamlfile.Node {
 	node := f.get(key)
 	if node == nil {
 		return nil
 	}
-	if node.Kind != yaml.SequenceNode {
-		f.failf(node.Line, "%s must be a list", key)
+	if !node.Is(yamlfile.List) {
+		f.failf(lineOf(node), "%s must be a list", key)
 	}
-	return node.Content
+	return node.Items
 }
 
 func (f *fields) flag(key string) bool {

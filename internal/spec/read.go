@@ -1,21 +1,18 @@
 package spec
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // Limits on one spec file. The largest real one has 15 kB, 150 parameters and one level of members.
@@ -100,12 +97,7 @@ func IsFileName(name string) bool {
 }
 
 func readFile(fsys fs.FS, name, shown string) (*Service, error) {
-	file, err := fsys.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
+	data, err := yamlfile.ReadAtMost(fsys, name, maxFileSize+1)
 	if err != nil {
 		return nil, err
 	}
@@ -131,11 +123,14 @@ func Parse(file string, data []byte) (*Service, error) {
 	if len(data) > maxFileSize {
 		return nil, &Error{file, 1, fmt.Sprintf("a spec may have at most %d MiB", maxFileSize>>20)}
 	}
-	p := &parser{file: file}
-	root := p.document(data)
-	if p.fault != nil {
-		return nil, p.fault
+	root, faults := yamlfile.Parse(data, file)
+	if len(faults) > 0 {
+		return nil, &Error{file, int(faults[0].Pos.Line), faults[0].Cause}
 	}
+	if root.IsNull() {
+		return nil, &Error{file, 1, "the file is empty; a spec needs name, service_id and operations"}
+	}
+	p := &parser{file: file}
 	service := p.service(root)
 	if p.fault != nil {
 		return nil, p.fault
@@ -156,46 +151,14 @@ func (p *parser) failf(line int, format string, args ...any) {
 	}
 }
 
-var yamlLine = regexp.MustCompile(`line (\d+): (.*)`)
-
-// failYAML takes the line out of the library's message, which is the only place that has it.
-func (p *parser) failYAML(line int, err error) {
-	cause := strings.TrimPrefix(err.Error(), "yaml: ")
-	if match := yamlLine.FindStringSubmatch(cause); match != nil {
-		line, _ = strconv.Atoi(match[1])
-		cause = match[2]
-	}
-	p.failf(line, "not valid YAML: %s", cause)
-}
-
-func (p *parser) document(data []byte) *yaml.Node {
-	var root *yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(data)); p.fault == nil; {
-		var document yaml.Node
-		switch err := decoder.Decode(&document); {
-		case errors.Is(err, io.EOF):
-			if root == nil {
-				p.failf(1, "the file is empty; a spec needs name, service_id and operations")
-			}
-			return root
-		case err != nil:
-			p.failYAML(1, err)
-		case isNull(document.Content[0]):
-		case root != nil:
-			p.failf(document.Line, "a second YAML document; give each service a file of its own")
-		default:
-			root = document.Content[0]
-		}
-	}
-	return nil
-}
+func lineOf(node *yamlfile.Node) int { return int(node.Pos.Line) }
 
 var (
 	serviceName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 	kinds       = []Kind{KindInstance, KindSubresource, KindAction}
 )
 
-func (p *parser) service(node *yaml.Node) *Service {
+func (p *parser) service(node *yamlfile.Node) *Service {
 	fields := p.fields(node, "a spec")
 	if version := fields.count("format_version"); version > FormatVersion {
 		p.failf(fields.line("format_version"), "format_version %d is newer than this program reads (%d); upgrade nubes",
@@ -229,9 +192,9 @@ func (p *parser) service(node *yaml.Node) *Service {
 	return service
 }
 
-func (p *parser) operation(node *yaml.Node) Operation {
+func (p *parser) operation(node *yamlfile.Node) Operation {
 	fields := p.fields(node, "an operation")
-	operation := Operation{Line: node.Line, Name: strings.TrimSpace(fields.text("name")), ID: fields.count("id")}
+	operation := Operation{Line: lineOf(node), Name: strings.TrimSpace(fields.text("name")), ID: fields.count("id")}
 	kind, action, subresource := Classify(operation.Name)
 	operation.Kind = cmp.Or(Kind(fields.word("kind")), kind)
 	operation.Action = cmp.Or(fields.word("action"), action)
@@ -250,12 +213,12 @@ func (p *parser) operation(node *yaml.Node) Operation {
 	return operation
 }
 
-func (p *parser) paramList(nodes []*yaml.Node, depth int) []Param {
+func (p *parser) paramList(nodes []*yamlfile.Node, depth int) []Param {
 	var params []Param
 	codes, ids := map[string]int{}, map[int]int{}
 	for _, node := range nodes {
 		if p.params++; p.params > maxParams || depth > maxNesting {
-			p.failf(node.Line, "a spec may have at most %d parameters, nested at most %d deep", maxParams, maxNesting)
+			p.failf(lineOf(node), "a spec may have at most %d parameters, nested at most %d deep", maxParams, maxNesting)
 		}
 		if p.fault != nil {
 			break
@@ -271,10 +234,10 @@ func (p *parser) paramList(nodes []*yaml.Node, depth int) []Param {
 	return params
 }
 
-func (p *parser) param(node *yaml.Node, depth int) Param {
+func (p *parser) param(node *yamlfile.Node, depth int) Param {
 	fields := p.fields(node, "a parameter")
 	param := Param{
-		Line:            node.Line,
+		Line:            lineOf(node),
 		ID:              fields.count("id"),
 		Code:            strings.TrimSpace(fields.text("code")),
 		DataType:        fields.word("data_type"),
@@ -299,7 +262,7 @@ func (p *parser) param(node *yaml.Node, depth int) Param {
 	fields.require("code", param.Code != "")
 	fields.require("id", param.ID > 0 || depth > 0)
 	if reversed(param.MinValue, param.MaxValue) || reversed(param.MinLength, param.MaxLength) {
-		p.failf(node.Line, "parameter %s has a minimum above its maximum", param.Code)
+		p.failf(lineOf(node), "parameter %s has a minimum above its maximum", param.Code)
 	}
 	param.SubParams = p.paramList(members, depth+1)
 	return param

@@ -15,6 +15,7 @@ import (
 	"terraform.local/nubes/internal/tosca/library"
 	"terraform.local/nubes/internal/tosca/nubes"
 	"terraform.local/nubes/internal/tosca/source"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // group holds the flags of all the tosca commands. Each command takes them all, so that one set of flags can be
@@ -107,7 +108,7 @@ func (g *group) givenInputs() (map[string]compile.Input, error) {
 		}
 		var problems source.Problems
 		root := source.Parse(data, name, &problems)
-		if !root.IsNull() && !root.Is(source.Map) {
+		if !root.IsNull() && !root.Is(yamlfile.Map) {
 			problems.Errorf(root.Pos, "a file of inputs must map names to values, but holds %s", root.Kind)
 		}
 		if problems.Errors() > 0 {
@@ -182,7 +183,7 @@ func (g *group) validateCommand() *cobra.Command {
 			}
 			problems := &source.Problems{}
 			if pkg, err := source.Open(args[0]); err != nil {
-				problems.Errorf(source.Pos{File: args[0]}, "%v", err)
+				problems.Errorf(yamlfile.Pos{File: args[0]}, "%v", err)
 			} else {
 				problems = compile.Validate(pkg, options)
 			}

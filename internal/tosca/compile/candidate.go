@@ -7,6 +7,7 @@ import (
 
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/template"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 func isTagsFile(file source.Path) bool {
@@ -49,7 +50,7 @@ func (c *compiler) index() []*candidate {
 	for _, dir := range slices.Concat(c.Templates, c.BuiltIn) {
 		files, err := dir.Files()
 		if err != nil {
-			c.problems.Errorf(source.Pos{}, "--templates: %v", err)
+			c.problems.Errorf(yamlfile.Pos{}, "--templates: %v", err)
 		}
 		tags := map[source.Path][]string{}
 		for _, file := range files {
@@ -91,10 +92,10 @@ func (c *compiler) calledBy(name source.Path) []*candidate {
 	return named
 }
 
-func (c *compiler) parse(path source.Path, problems *source.Problems) *source.Node {
+func (c *compiler) parse(path source.Path, problems *source.Problems) *yamlfile.Node {
 	data, err := path.Read()
 	if err != nil {
-		problems.Errorf(source.Pos{File: path.String()}, "%v", err)
+		problems.Errorf(yamlfile.Pos{File: path.String()}, "%v", err)
 		return nil
 	}
 	return source.Parse(data, path.String(), problems)
@@ -105,7 +106,7 @@ func (c *compiler) readTags(path source.Path, tags map[source.Path][]string) {
 	if root.IsNull() {
 		return
 	}
-	if !root.Is(source.Map) {
+	if !root.Is(yamlfile.Map) {
 		c.problems.Errorf(root.Pos, "%s must map file names to lists of tags", path.Base())
 	}
 	for _, e := range root.Entries {
@@ -113,14 +114,14 @@ func (c *compiler) readTags(path source.Path, tags map[source.Path][]string) {
 		if !file.IsFile() {
 			c.problems.Warnf(e.Pos, "there is no template %s to tag", file)
 		}
-		if e.Value.Is(source.Map) {
+		if e.Value.Is(yamlfile.Map) {
 			c.problems.Errorf(e.Value.Pos, "expected a list of tags, as in \"%s: [first, second]\"", e.Name)
 		}
 		tags[file] = append(tags[file], tagsOf(e.Value)...)
 	}
 }
 
-func tagsOf(n *source.Node) []string {
+func tagsOf(n *yamlfile.Node) []string {
 	if n.IsNull() {
 		return nil
 	}
@@ -161,7 +162,7 @@ func (c *compiler) inspect(path source.Path, tags []string) *candidate {
 	tags = append(tagsOf(root.Get("metadata").Get("tags")), tags...)
 	k := &candidate{path: path, tags: slices.Compact(slices.Sorted(slices.Values(tags)))}
 	if nodes := topology.Get("node_templates"); len(tags) == 0 && nodes != nil {
-		k.passesTags = slices.ContainsFunc(nodes.Entries, func(e source.Entry) bool {
+		k.passesTags = slices.ContainsFunc(nodes.Entries, func(e yamlfile.Entry) bool {
 			return slices.ContainsFunc(tagsOf(e.Value.Get("directives")), func(d string) bool { return strings.HasPrefix(d, "substitut") })
 		})
 	}

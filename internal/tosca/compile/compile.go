@@ -13,6 +13,7 @@ import (
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/template"
 	"terraform.local/nubes/internal/tosca/value"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // The limits of a topology, after substitution and scaling.
@@ -44,7 +45,7 @@ type Options struct {
 type Input struct {
 	// Text is read by the type of the input, unless there is a Node.
 	Text string
-	Node *source.Node
+	Node *yamlfile.Node
 }
 
 // Asker asks the user.
@@ -73,7 +74,7 @@ func Validate(pkg source.Package, options Options) *source.Problems {
 func Compile(pkg source.Package, options Options) (*Result, *source.Problems) {
 	c := newCompiler(pkg, options)
 	if c.entry.Topology == nil && c.problems.Errors() == 0 {
-		c.problems.Errorf(source.Pos{File: pkg.Entry.String()}, "there is no topology_template to deploy")
+		c.problems.Errorf(yamlfile.Pos{File: pkg.Entry.String()}, "there is no topology_template to deploy")
 	}
 	top := c.check()
 	if c.problems.Errors() > 0 {
@@ -177,22 +178,22 @@ func (c *compiler) checkOptions() {
 		case given.Node != nil:
 			c.problems.Warnf(given.Node.Pos, "no template has an input %q%s", name, template.Hint(name, inputs))
 		default:
-			c.problems.Errorf(source.Pos{}, "--input %s: no template has that input%s", name, template.Hint(name, inputs))
+			c.problems.Errorf(yamlfile.Pos{}, "--input %s: no template has that input%s", name, template.Hint(name, inputs))
 		}
 	}
 	for flag, ids := range map[string][]string{"--tag": template.Names(c.Tags), "--use": template.Names(c.Use)} {
 		for _, id := range ids {
 			if id == "" && len(abstract) == 0 {
-				c.problems.Warnf(source.Pos{}, "--tag has no effect: no node has \"directives: [substitute]\"")
+				c.problems.Warnf(yamlfile.Pos{}, "--tag has no effect: no node has \"directives: [substitute]\"")
 			} else if id != "" && !abstract[id] {
-				c.problems.Errorf(source.Pos{}, "%s %s: there is no abstract node of that name%s", flag, id, template.Hint(id, abstract))
+				c.problems.Errorf(yamlfile.Pos{}, "%s %s: there is no abstract node of that name%s", flag, id, template.Hint(id, abstract))
 			}
 		}
 	}
 }
 
 // blockf reports what stops a deployment, but does not make a template invalid.
-func (c *compiler) blockf(at source.Pos, format string, args ...any) {
+func (c *compiler) blockf(at yamlfile.Pos, format string, args ...any) {
 	if c.validating {
 		c.problems.Warnf(at, format, args...)
 	} else {

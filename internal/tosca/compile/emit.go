@@ -6,9 +6,9 @@ import (
 
 	"terraform.local/nubes/internal/tosca/graph"
 	"terraform.local/nubes/internal/tosca/model"
-	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/template"
 	"terraform.local/nubes/internal/tosca/value"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // builder writes a checked topology out as instances.
@@ -198,7 +198,7 @@ func (b *builder) bind(e value.Expr, from *instance) value.Expr {
 		return value.Call(value.MakeList, values...)
 	})
 	if err != nil {
-		b.problems.Errorf(source.Pos{File: b.entry.Path.String()}, "%s: %v", from.id, err)
+		b.problems.Errorf(yamlfile.Pos{File: b.entry.Path.String()}, "%s: %v", from.id, err)
 	}
 	return result
 }

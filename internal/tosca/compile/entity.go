@@ -7,16 +7,16 @@ import (
 
 	"terraform.local/nubes/internal/secret"
 	"terraform.local/nubes/internal/tosca/model"
-	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/template"
 	"terraform.local/nubes/internal/tosca/value"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // entity is whatever has properties and attributes: a node, capability, relationship, group or policy.
 type entity struct {
 	place
 	label                  string
-	pos                    source.Pos
+	pos                    yamlfile.Pos
 	kind                   *template.Type
 	properties, attributes map[string]*template.Parameter
 	assigned               template.Assignments
@@ -35,7 +35,7 @@ type entity struct {
 	operations map[string]*operation
 }
 
-func newEntity(label string, at source.Pos, t *template.Type, assigned template.Assignments) *entity {
+func newEntity(label string, at yamlfile.Pos, t *template.Type, assigned template.Assignments) *entity {
 	return &entity{label: label, pos: at, kind: t, properties: t.Properties, attributes: t.Attributes, assigned: assigned}
 }
 
@@ -57,7 +57,7 @@ func (e *entity) key(name string) string {
 }
 
 // position returns where a property is assigned, or else where the entity is.
-func (e *entity) position(name string) source.Pos {
+func (e *entity) position(name string) yamlfile.Pos {
 	if a, assigned := e.assigned.Properties[name]; assigned {
 		return a.Pos
 	}
@@ -92,7 +92,7 @@ func (e *entity) isLiteral(name string) bool {
 }
 
 // find returns what is assigned to a property, or else its default. What comes from outside a substitute wins.
-func (e *entity) find(name string, fallback bool) (value.Expr, source.Pos) {
+func (e *entity) find(name string, fallback bool) (value.Expr, yamlfile.Pos) {
 	s := e.scope
 	if e.outer != nil {
 		if v, at := e.outer.find(name, fallback); !v.Unset() {

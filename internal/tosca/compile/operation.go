@@ -14,13 +14,14 @@ import (
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/template"
 	"terraform.local/nubes/internal/tosca/value"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // operation is a model.Operation whose inputs and outputs still refer to entities, not to their instances.
 type operation struct {
 	model.Operation
 	stores []store
-	pos    source.Pos
+	pos    yamlfile.Pos
 }
 
 // store sends an output to an attribute.

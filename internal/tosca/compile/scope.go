@@ -8,6 +8,7 @@ import (
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/template"
 	"terraform.local/nubes/internal/tosca/value"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // scope is one use of a topology template: the user's own, or the substitute of one node.
@@ -171,7 +172,7 @@ func (s *scope) given(key string, def *template.Parameter) (value.Expr, bool) {
 func (s *scope) readInput(key string, given Input, def *template.Parameter) value.Expr {
 	n, origin := given.Node, "--input "+key
 	if n == nil && (def.Kind.IsScalar() || def.Kind == value.Any) {
-		n = &source.Node{Pos: source.Pos{File: origin}, Kind: source.String, Text: given.Text}
+		n = &yamlfile.Node{Pos: yamlfile.Pos{File: origin}, Kind: yamlfile.String, Text: given.Text}
 	} else if n == nil {
 		if n = source.Parse([]byte(given.Text), origin, s.problems); n == nil {
 			return unknown
@@ -187,7 +188,7 @@ var unknown = value.Expr{Function: value.Unknown}
 type memo map[string]*value.Expr
 
 // once computes a value the first time it is needed.
-func (c *compiler) once(values *memo, name string, at source.Pos, compute func() value.Expr) value.Expr {
+func (c *compiler) once(values *memo, name string, at yamlfile.Pos, compute func() value.Expr) value.Expr {
 	const maxDepth = 20_000
 	switch known, started := (*values)[name]; {
 	case known != nil:

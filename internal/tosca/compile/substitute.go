@@ -9,6 +9,7 @@ import (
 
 	"terraform.local/nubes/internal/tosca/model"
 	"terraform.local/nubes/internal/tosca/source"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // substitute returns the scope that implements an abstract node, or nil.
@@ -19,7 +20,7 @@ func (n *node) substitute() *scope {
 	}
 	n.substituted = true
 	if len(s.nodes) > maxNodes {
-		s.problems.Errorf(source.Pos{File: s.entry.Path.String()}, "substitution makes more than the limit of %d nodes", maxNodes)
+		s.problems.Errorf(yamlfile.Pos{File: s.entry.Path.String()}, "substitution makes more than the limit of %d nodes", maxNodes)
 		return nil
 	}
 	asked := slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Tags[""], s.tags, s.Tags[n.id]))))

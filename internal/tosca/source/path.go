@@ -1,5 +1,5 @@
-// Package source reads TOSCA files, from the disk, an archive or the program itself, into YAML trees that know
-// their positions. It bounds what a file may cost, and gives the content no meaning.
+// Package source reads TOSCA files, from the disk, an archive or the program itself, and collects the problems
+// found in them. It bounds what a file may cost, and gives the content no meaning.
 package source
 
 import (

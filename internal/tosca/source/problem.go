@@ -4,21 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"terraform.local/nubes/internal/yamlfile"
 )
-
-// Pos is a place in a file. Lines and columns count from 1; a zero Line means the file as a whole.
-type Pos struct {
-	File   string `json:"file"`
-	Line   int32  `json:"line"`
-	Column int32  `json:"column"`
-}
-
-func (p Pos) String() string {
-	if p.Line == 0 {
-		return p.File
-	}
-	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
-}
 
 // Severity says whether a problem stops the work.
 type Severity string
@@ -31,7 +19,7 @@ const (
 
 // Problem is one finding about a file.
 type Problem struct {
-	Pos
+	yamlfile.Pos
 	Severity Severity `json:"severity"`
 	Message  string   `json:"message"`
 }
@@ -51,12 +39,12 @@ type Problems struct {
 }
 
 // Errorf records an error.
-func (p *Problems) Errorf(at Pos, format string, args ...any) {
+func (p *Problems) Errorf(at yamlfile.Pos, format string, args ...any) {
 	p.Add(Problem{at, Error, fmt.Sprintf(format, args...)})
 }
 
 // Warnf records a warning.
-func (p *Problems) Warnf(at Pos, format string, args ...any) {
+func (p *Problems) Warnf(at yamlfile.Pos, format string, args ...any) {
 	p.Add(Problem{at, Warning, fmt.Sprintf(format, args...)})
 }
 

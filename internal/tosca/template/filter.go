@@ -3,8 +3,8 @@ package template
 import (
 	"slices"
 
-	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/value"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // Filter is a node filter. All its clauses must hold.
@@ -12,7 +12,7 @@ type Filter struct{ Clauses []Clause }
 
 // Clause tests one property of a node, or of a capability that is given by name or type.
 type Clause struct {
-	Pos            source.Pos
+	Pos            yamlfile.Pos
 	Capability     string
 	CapabilityType *Type
 	Property       string
@@ -20,7 +20,7 @@ type Clause struct {
 	Operand        value.Expr
 }
 
-func (f *File) filter(n *source.Node) *Filter {
+func (f *File) filter(n *yamlfile.Node) *Filter {
 	if n.IsNull() {
 		return nil
 	}
@@ -28,13 +28,13 @@ func (f *File) filter(n *source.Node) *Filter {
 	filter := &Filter{Clauses: f.clauses(n.Get("properties"), Clause{})}
 	for _, e := range f.sequence(n.Get("capabilities"), "capabilities") {
 		f.object(e.Value, "a capability filter", "properties")
-		of := Clause{Capability: e.Name, CapabilityType: f.lookup(CapabilityType, &source.Node{Pos: e.Pos, Text: e.Name})}
+		of := Clause{Capability: e.Name, CapabilityType: f.lookup(CapabilityType, &yamlfile.Node{Pos: e.Pos, Text: e.Name})}
 		filter.Clauses = append(filter.Clauses, f.clauses(e.Value.Get("properties"), of)...)
 	}
 	return filter
 }
 
-func (f *File) clauses(n *source.Node, clause Clause) []Clause {
+func (f *File) clauses(n *yamlfile.Node, clause Clause) []Clause {
 	var all []Clause
 	for _, e := range f.sequence(n, "properties") {
 		clause.Pos, clause.Property = e.Pos, e.Name
@@ -50,10 +50,10 @@ func (f *File) clauses(n *source.Node, clause Clause) []Clause {
 }
 
 // tests reads what is demanded of one name: a constraint, a list of them, or a bare value that it must equal.
-func (f *File) tests(e source.Entry) []source.Entry {
+func (f *File) tests(e yamlfile.Entry) []yamlfile.Entry {
 	n := e.Value
-	if n.Is(source.Map) && !isCall(n) || len(n.Items) > 0 && n.Items[0].Is(source.Map) {
-		return slices.DeleteFunc(slices.Clone(f.sequence(n, e.Name)), func(test source.Entry) bool { return !f.isOperator(test) })
+	if n.Is(yamlfile.Map) && !isCall(n) || len(n.Items) > 0 && n.Items[0].Is(yamlfile.Map) {
+		return slices.DeleteFunc(slices.Clone(f.sequence(n, e.Name)), func(test yamlfile.Entry) bool { return !f.isOperator(test) })
 	}
-	return []source.Entry{{Name: "equal", Pos: e.Pos, Value: n}}
+	return []yamlfile.Entry{{Name: "equal", Pos: e.Pos, Value: n}}
 }

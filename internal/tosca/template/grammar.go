@@ -7,42 +7,42 @@ import (
 	"strconv"
 
 	"terraform.local/nubes/internal/suggest"
-	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/value"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // The methods here take a YAML node for one shape. They report any other and go on as if it were absent.
 
-func (f *File) errorf(at source.Pos, format string, args ...any) {
+func (f *File) errorf(at yamlfile.Pos, format string, args ...any) {
 	f.problems.Errorf(at, format, args...)
 }
 
-func (f *File) entries(n *source.Node, what string) []source.Entry {
+func (f *File) entries(n *yamlfile.Node, what string) []yamlfile.Entry {
 	if n.IsNull() {
 		return nil
 	}
-	if n.Kind != source.Map {
+	if n.Kind != yamlfile.Map {
 		f.errorf(n.Pos, "%s must be a map, but is %s", what, n.Kind)
 	}
 	return n.Entries
 }
 
-func (f *File) items(n *source.Node, what string) []*source.Node {
+func (f *File) items(n *yamlfile.Node, what string) []*yamlfile.Node {
 	if n.IsNull() {
 		return nil
 	}
-	if n.Kind != source.List {
+	if n.Kind != yamlfile.List {
 		f.errorf(n.Pos, "%s must be a list, but is %s", what, n.Kind)
 	}
 	return n.Items
 }
 
 // sequence reads a list of maps as their members in order, and accepts one map in its place.
-func (f *File) sequence(n *source.Node, what string) []source.Entry {
-	if n.Is(source.Map) {
+func (f *File) sequence(n *yamlfile.Node, what string) []yamlfile.Entry {
+	if n.Is(yamlfile.Map) {
 		return n.Entries
 	}
-	var all []source.Entry
+	var all []yamlfile.Entry
 	for _, item := range f.items(n, what) {
 		all = append(all, f.entries(item, "an item of "+what)...)
 	}
@@ -50,11 +50,11 @@ func (f *File) sequence(n *source.Node, what string) []source.Entry {
 }
 
 // names reads a list of scalars, and accepts one scalar in its place.
-func (f *File) names(n *source.Node, what string) []*source.Node {
+func (f *File) names(n *yamlfile.Node, what string) []*yamlfile.Node {
 	if n.IsScalar() {
-		return []*source.Node{n}
+		return []*yamlfile.Node{n}
 	}
-	return slices.DeleteFunc(slices.Clone(f.items(n, what)), func(item *source.Node) bool {
+	return slices.DeleteFunc(slices.Clone(f.items(n, what)), func(item *yamlfile.Node) bool {
 		if !item.IsScalar() {
 			f.errorf(item.Pos, "an item of %s must be a name, but is %s", what, item.Kind)
 		}
@@ -62,7 +62,7 @@ func (f *File) names(n *source.Node, what string) []*source.Node {
 	})
 }
 
-func (f *File) texts(n *source.Node, what string) []string {
+func (f *File) texts(n *yamlfile.Node, what string) []string {
 	var all []string
 	for _, item := range f.names(n, what) {
 		all = append(all, item.Text)
@@ -70,7 +70,7 @@ func (f *File) texts(n *source.Node, what string) []string {
 	return all
 }
 
-func (f *File) text(n *source.Node, what string) string {
+func (f *File) text(n *yamlfile.Node, what string) string {
 	if n.IsNull() {
 		return ""
 	}
@@ -81,7 +81,7 @@ func (f *File) text(n *source.Node, what string) string {
 }
 
 // object checks a map with fixed keys, and the keys that mean the same everywhere.
-func (f *File) object(n *source.Node, what string, keys ...string) {
+func (f *File) object(n *yamlfile.Node, what string, keys ...string) {
 	for _, e := range f.entries(n, what) {
 		switch {
 		case !slices.Contains(keys, e.Name):
@@ -95,16 +95,16 @@ func (f *File) object(n *source.Node, what string, keys ...string) {
 }
 
 // need returns a key that the definition of a named thing must have.
-func (f *File) need(body *source.Node, key, what string, owner source.Entry) *source.Node {
+func (f *File) need(body *yamlfile.Node, key, what string, owner yamlfile.Entry) *yamlfile.Node {
 	n := body.Get(key)
-	if n.IsNull() && (body.IsNull() || body.Is(source.Map)) {
+	if n.IsNull() && (body.IsNull() || body.Is(yamlfile.Map)) {
 		f.errorf(owner.Pos, "%s %q has no %s", what, owner.Name, key)
 	}
 	return n
 }
 
 // short returns a node that is a scalar, and otherwise its member under key.
-func short(n *source.Node, key string) *source.Node {
+func short(n *yamlfile.Node, key string) *yamlfile.Node {
 	if n.IsScalar() {
 		return n
 	}
@@ -116,7 +116,7 @@ type Occurrences struct{ Min, Max int }
 
 const unbounded = math.MaxInt32
 
-func (f *File) occurrences(n *source.Node, inherited Occurrences) Occurrences {
+func (f *File) occurrences(n *yamlfile.Node, inherited Occurrences) Occurrences {
 	if n.IsNull() {
 		return inherited
 	}

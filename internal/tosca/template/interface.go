@@ -9,6 +9,7 @@ import (
 
 	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/source"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // Interface is a set of operations, as a type or template has refined it.
@@ -36,14 +37,14 @@ type Implementation struct {
 
 // OutputMapping says where an output of an operation is stored.
 type OutputMapping struct {
-	Pos source.Pos
+	Pos yamlfile.Pos
 	// Path is SELF, SOURCE or TARGET, an optional capability, an attribute, and keys within that.
 	Path []string
 }
 
 // Artifact is a file or folder. In an implementation, one without a type may instead name an artifact of the node.
 type Artifact struct {
-	Pos  source.Pos
+	Pos  yamlfile.Pos
 	Type *Type
 	File string
 	// Dir is the folder of the template that states the file.
@@ -67,7 +68,7 @@ func (p place) inputs() role {
 	return operationInput
 }
 
-func (f *File) interfaces(n *source.Node, inherited map[string]*Interface, where place) map[string]*Interface {
+func (f *File) interfaces(n *yamlfile.Node, inherited map[string]*Interface, where place) map[string]*Interface {
 	entries := f.entries(n, "interfaces")
 	if len(entries) == 0 {
 		return inherited
@@ -78,7 +79,7 @@ func (f *File) interfaces(n *source.Node, inherited map[string]*Interface, where
 		t := f.resolve(InterfaceType, e.Value.Get("type"))
 		if base == nil && e.Value.Get("type") == nil {
 			// Early templates name an interface by its type.
-			t = f.lookup(InterfaceType, &source.Node{Pos: e.Pos, Text: name})
+			t = f.lookup(InterfaceType, &yamlfile.Node{Pos: e.Pos, Text: name})
 			for _, other := range Names(inherited) {
 				if t != nil && inherited[other].Type == t {
 					name, base = other, inherited[other]
@@ -108,7 +109,7 @@ func retyped(base *Interface, t *Type) *Interface {
 
 var interfaceKeys = []string{"type", "derived_from", "version", "metadata", "description", "inputs", "operations", "notifications"}
 
-func (f *File) refineInterface(name string, body *source.Node, inherited *Interface, where place) *Interface {
+func (f *File) refineInterface(name string, body *yamlfile.Node, inherited *Interface, where place) *Interface {
 	result := copyOf(inherited)
 	result.Inputs = f.parameters(body.Get("inputs"), where.inputs(), result.Inputs)
 	result.Operations = extended(result.Operations)
@@ -133,7 +134,7 @@ func (f *File) refineInterface(name string, body *source.Node, inherited *Interf
 	return result
 }
 
-func (f *File) operation(e source.Entry, inherited *Operation, shared map[string]*Parameter, where place) *Operation {
+func (f *File) operation(e yamlfile.Entry, inherited *Operation, shared map[string]*Parameter, where place) *Operation {
 	op, body := copyOf(inherited), e.Value
 	if !body.IsScalar() {
 		f.object(body, "operation "+e.Name, "description", "implementation", "inputs", "outputs")
@@ -147,8 +148,8 @@ func (f *File) operation(e source.Entry, inherited *Operation, shared map[string
 	}
 	for _, output := range f.entries(body.Get("outputs"), "outputs") {
 		path := output.Value
-		if path.Is(source.Map) {
-			if path = cmp.Or(path.Get("mapping"), path.Get("value")); !path.Is(source.List) {
+		if path.Is(yamlfile.Map) {
+			if path = cmp.Or(path.Get("mapping"), path.Get("value")); !path.Is(yamlfile.List) {
 				continue // a definition alone, for get_operation_output
 			}
 		}
@@ -163,7 +164,7 @@ func (f *File) operation(e source.Entry, inherited *Operation, shared map[string
 	return op
 }
 
-func (f *File) implementation(n *source.Node) *Implementation {
+func (f *File) implementation(n *yamlfile.Node) *Implementation {
 	switch {
 	case n.IsNull():
 		return nil
@@ -192,7 +193,7 @@ func (f *File) implementation(n *source.Node) *Implementation {
 	return result
 }
 
-func (f *File) artifacts(n *source.Node, inherited map[string]*Artifact) map[string]*Artifact {
+func (f *File) artifacts(n *yamlfile.Node, inherited map[string]*Artifact) map[string]*Artifact {
 	if n.IsNull() {
 		return inherited
 	}
@@ -203,7 +204,7 @@ func (f *File) artifacts(n *source.Node, inherited map[string]*Artifact) map[str
 	return all
 }
 
-func (f *File) artifact(n *source.Node) *Artifact {
+func (f *File) artifact(n *yamlfile.Node) *Artifact {
 	if len(n.Entries) == 1 && n.Entries[0].Value.Get("file") != nil {
 		n = n.Entries[0].Value // an inline definition under a name
 	}

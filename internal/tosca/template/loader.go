@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"terraform.local/nubes/internal/tosca/source"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // Version is the minor number of a Simple Profile version.
@@ -26,7 +27,7 @@ type File struct {
 	Topology *Topology
 
 	problems source.Problems
-	root     *source.Node
+	root     *yamlfile.Node
 	imports  []imported
 	types    map[typeName]*Type
 	declared []*Type
@@ -101,7 +102,7 @@ func (l *Loader) open(path source.Path, read func() ([]byte, error)) *File {
 	l.files[key] = f
 	data, err := read()
 	if err != nil {
-		f.errorf(source.Pos{File: path.String()}, "%v", err)
+		f.errorf(yamlfile.Pos{File: path.String()}, "%v", err)
 		return f
 	}
 	if f.parse(data) {
@@ -129,7 +130,7 @@ func (f *File) parse(data []byte) bool {
 	stated := f.root.Get(key)
 	if stated.IsNull() {
 		f.errorf(f.root.Pos, "%s is missing; begin the file with \"%[1]s: %s\"", key, versions[3])
-		if f.Version = 3; !f.root.Is(source.Map) {
+		if f.Version = 3; !f.root.Is(yamlfile.Map) {
 			return false
 		}
 	} else if f.Version = parseVersion(stated.Text); strings.HasPrefix(stated.Text, "tosca_2") {
@@ -160,8 +161,8 @@ func parseVersion(text string) Version {
 var importKeys = []string{"file", "repository", "namespace_uri", "namespace_prefix"}
 
 // importItems returns each import without the name that 1.0 puts before it.
-func (f *File) importItems() []*source.Node {
-	var items []*source.Node
+func (f *File) importItems() []*yamlfile.Node {
+	var items []*yamlfile.Node
 	for _, item := range f.items(f.root.Get("imports"), "imports") {
 		if len(item.Entries) == 1 && !item.HasOnly(importKeys...) {
 			item = item.Entries[0].Value
@@ -177,7 +178,7 @@ type emptyFS struct{}
 
 func (emptyFS) Open(string) (fs.File, error) { return nil, fs.ErrNotExist }
 
-func (l *Loader) follow(f *File, item *source.Node) {
+func (l *Loader) follow(f *File, item *yamlfile.Node) {
 	name := item
 	if !item.IsScalar() {
 		f.object(item, "an import", importKeys...)

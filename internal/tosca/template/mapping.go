@@ -3,8 +3,8 @@ package template
 import (
 	"cmp"
 
-	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/value"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // Member is a property, attribute, capability, requirement or interface of a node template.
@@ -36,7 +36,7 @@ type mappingReader struct {
 	topology *Topology
 }
 
-func (f *File) mapping(t *Topology, body *source.Node) *Mapping {
+func (f *File) mapping(t *Topology, body *yamlfile.Node) *Mapping {
 	if body.IsNull() {
 		return nil
 	}
@@ -58,7 +58,7 @@ func (f *File) mapping(t *Topology, body *source.Node) *Mapping {
 	if f.Version < 2 {
 		r.matchByName()
 	}
-	for key, read := range map[string]func(source.Entry){
+	for key, read := range map[string]func(yamlfile.Entry){
 		"properties": r.property, "attributes": r.attribute, "capabilities": r.capability, "requirements": r.requirement, "interfaces": r.operations,
 	} {
 		for _, e := range f.sequence(body.Get(key), key) {
@@ -99,12 +99,12 @@ func (r mappingReader) matchByName() {
 	}
 }
 
-func (r mappingReader) lacks(e source.Entry, what, hint string) {
+func (r mappingReader) lacks(e yamlfile.Entry, what, hint string) {
 	r.errorf(e.Pos, "node type %s has no %s %q%s", r.Type.Name, what, e.Name, hint)
 }
 
 // member reads [node, name]. The node is nil if that was reported.
-func (r mappingReader) member(e source.Entry, what string) (*Node, Member) {
+func (r mappingReader) member(e yamlfile.Entry, what string) (*Node, Member) {
 	if len(e.Value.Items) != 2 {
 		r.errorf(e.Pos, "%s %q must be mapped to [node template, %[1]s]", what, e.Name)
 		return nil, Member{}
@@ -117,12 +117,12 @@ func (r mappingReader) member(e source.Entry, what string) (*Node, Member) {
 	return n, Member{name.Text, e.Value.Items[1].Text}
 }
 
-func (r mappingReader) innerLacks(e source.Entry, what string, m Member, hint string) {
+func (r mappingReader) innerLacks(e yamlfile.Entry, what string, m Member, hint string) {
 	r.errorf(e.Value.Items[1].Pos, "node template %q has no %s %q%s", m.Node, what, m.Name, hint)
 }
 
 // sole returns the name in "name" or "[name]", or nil.
-func sole(n *source.Node) *source.Node {
+func sole(n *yamlfile.Node) *yamlfile.Node {
 	if len(n.Items) == 1 {
 		n = n.Items[0]
 	}
@@ -132,18 +132,18 @@ func sole(n *source.Node) *source.Node {
 	return n
 }
 
-func (r mappingReader) property(e source.Entry) {
+func (r mappingReader) property(e yamlfile.Entry) {
 	outer, name := r.Type.Properties[e.Name], sole(e.Value)
 	var inner *Parameter
 	switch {
 	case outer == nil:
 		r.lacks(e, "property", Hint(e.Name, r.Type.Properties))
-	case name != nil && (r.topology.Inputs[name.Text] != nil || e.Value.Is(source.List)):
+	case name != nil && (r.topology.Inputs[name.Text] != nil || e.Value.Is(yamlfile.List)):
 		if inner = r.topology.Inputs[name.Text]; inner == nil {
 			r.errorf(name.Pos, "property %q is mapped to the undeclared input %q%s", e.Name, name.Text, Hint(name.Text, r.topology.Inputs))
 		}
 		r.Inputs[name.Text] = e.Name
-	case e.Value.Is(source.List):
+	case e.Value.Is(yamlfile.List):
 		n, m := r.member(e, "property")
 		if n == nil {
 			return
@@ -161,7 +161,7 @@ func (r mappingReader) property(e source.Entry) {
 	}
 }
 
-func (r mappingReader) attribute(e source.Entry) {
+func (r mappingReader) attribute(e yamlfile.Entry) {
 	if r.Type.Attributes[e.Name] == nil && r.Type.Properties[e.Name] == nil {
 		r.lacks(e, "attribute", Hint(e.Name, r.Type.Attributes))
 	} else if name := sole(e.Value); name != nil {
@@ -170,14 +170,14 @@ func (r mappingReader) attribute(e source.Entry) {
 		} else {
 			r.errorf(name.Pos, "attribute %q is mapped to the undeclared output %q%s", e.Name, name.Text, Hint(name.Text, r.topology.Outputs))
 		}
-	} else if e.Value.Is(source.List) {
-		r.Attributes[e.Name] = r.values(attribute).call(source.Entry{Name: string(GetAttribute), Pos: e.Pos, Value: e.Value})
+	} else if e.Value.Is(yamlfile.List) {
+		r.Attributes[e.Name] = r.values(attribute).call(yamlfile.Entry{Name: string(GetAttribute), Pos: e.Pos, Value: e.Value})
 	} else {
 		r.errorf(e.Pos, "attribute %q must be mapped to [output] or [node template, attribute]", e.Name)
 	}
 }
 
-func (r mappingReader) capability(e source.Entry) {
+func (r mappingReader) capability(e yamlfile.Entry) {
 	outer := r.Type.Capability(e.Name)
 	if outer == nil {
 		r.lacks(e, "capability", r.Type.capabilityHint(e.Name))
@@ -204,7 +204,7 @@ func (r mappingReader) capability(e source.Entry) {
 	r.Capabilities[e.Name] = m
 }
 
-func (r mappingReader) requirement(e source.Entry) {
+func (r mappingReader) requirement(e yamlfile.Entry) {
 	if e.Value.HasOnly("properties", "attributes") && r.Type.Requirement(e.Name) != nil {
 		return
 	}
@@ -218,13 +218,13 @@ func (r mappingReader) requirement(e source.Entry) {
 	}
 }
 
-func (r mappingReader) operations(e source.Entry) {
+func (r mappingReader) operations(e yamlfile.Entry) {
 	outer := r.Type.Interfaces[e.Name]
 	if outer == nil {
 		r.lacks(e, "interface", Hint(e.Name, r.Type.Interfaces))
 		return
 	}
-	if e.Value.Is(source.List) {
+	if e.Value.Is(yamlfile.List) {
 		if n, m := r.member(e, "interface"); n != nil && n.Interfaces[m.Name] == nil {
 			r.innerLacks(e, "interface", m, Hint(m.Name, n.Interfaces))
 		} else if n != nil {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"terraform.local/nubes/internal/suggest"
-	"terraform.local/nubes/internal/tosca/source"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 type typeName struct {
@@ -74,7 +74,7 @@ func (f *File) defined(key typeName) []*Type {
 }
 
 // lookup returns the type that a name means here, or nil.
-func (f *File) lookup(kind Kind, name *source.Node) *Type {
+func (f *File) lookup(kind Kind, name *yamlfile.Node) *Type {
 	key := typeName{kind, name.Text}
 	if found := f.defined(key); len(found) > 0 {
 		if len(found) > 1 {
@@ -103,7 +103,7 @@ func (f *File) lookup(kind Kind, name *source.Node) *Type {
 func Normative(kind Kind, name string) *Type { return normative().types[typeName{kind, name}] }
 
 // resolve is lookup for a name that must be known, if it is there.
-func (f *File) resolve(kind Kind, name *source.Node) *Type {
+func (f *File) resolve(kind Kind, name *yamlfile.Node) *Type {
 	if f.text(name, "the name of a "+kind.String()); !name.IsScalar() {
 		return nil
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"terraform.local/nubes/internal/suggest"
-	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/value"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 var primitives = func() map[string]value.Kind {
@@ -78,7 +78,7 @@ func (s *Schema) Accepts(other *Schema) bool {
 // Parameter defines a property, attribute, input or output.
 type Parameter struct {
 	Name string
-	Pos  source.Pos
+	Pos  yamlfile.Pos
 	Schema
 	Description string
 	Required    bool
@@ -86,7 +86,7 @@ type Parameter struct {
 	file *File
 	role role
 	// given is the default or fixed value as written, until it is read.
-	given    *source.Node
+	given    *yamlfile.Node
 	fallback value.Expr
 }
 
@@ -126,7 +126,7 @@ var parameterKeys = []string{
 	"external-schema", "external_schema", "metadata",
 }
 
-func (f *File) parameters(n *source.Node, r role, inherited map[string]*Parameter) map[string]*Parameter {
+func (f *File) parameters(n *yamlfile.Node, r role, inherited map[string]*Parameter) map[string]*Parameter {
 	entries := f.entries(n, "the "+r.String()+" section")
 	if len(entries) == 0 {
 		return inherited
@@ -139,7 +139,7 @@ func (f *File) parameters(n *source.Node, r role, inherited map[string]*Paramete
 }
 
 // isDefinition tells a definition from a bare value, where both are allowed.
-func isDefinition(body *source.Node, r role, inherited *Parameter) bool {
+func isDefinition(body *yamlfile.Node, r role, inherited *Parameter) bool {
 	switch {
 	case r == assignedInput:
 		return body.HasOnly(parameterKeys...) && body.Get("type").IsScalar() && cmp.Or(body.Get("value"), body.Get("default")) != nil
@@ -150,7 +150,7 @@ func isDefinition(body *source.Node, r role, inherited *Parameter) bool {
 	return true
 }
 
-func (f *File) parameter(e source.Entry, r role, inherited *Parameter) *Parameter {
+func (f *File) parameter(e yamlfile.Entry, r role, inherited *Parameter) *Parameter {
 	p, body := copyOf(inherited), e.Value
 	p.Name, p.Pos, p.role = e.Name, e.Pos, r
 	given := body
@@ -176,7 +176,7 @@ func (f *File) parameter(e source.Entry, r role, inherited *Parameter) *Paramete
 	return p
 }
 
-func (f *File) refineParameter(p *Parameter, body *source.Node) {
+func (f *File) refineParameter(p *Parameter, body *yamlfile.Node) {
 	inherited := p.Schema
 	if f.setType(&p.Schema, body.Get("type")); p.role <= attribute && inherited.Kind != value.Any && p.Kind != value.Any && p.Kind != inherited.Kind {
 		f.errorf(body.Get("type").Pos, "%s %q is inherited with type %s and cannot become %s", p.role, p.Name, &inherited, &p.Schema)
@@ -194,7 +194,7 @@ func (f *File) refineParameter(p *Parameter, body *source.Node) {
 	}
 }
 
-func (f *File) setType(s *Schema, name *source.Node) {
+func (f *File) setType(s *Schema, name *yamlfile.Node) {
 	switch {
 	case name.IsNull():
 	case primitives[name.Text] != value.Any:
@@ -208,7 +208,7 @@ func (f *File) setType(s *Schema, name *source.Node) {
 	}
 }
 
-func (f *File) refineSchema(s *Schema, body *source.Node) {
+func (f *File) refineSchema(s *Schema, body *yamlfile.Node) {
 	s.Entry = cmp.Or(f.schema(body.Get("entry_schema")), s.Entry)
 	s.Key = cmp.Or(f.schema(body.Get("key_schema")), s.Key)
 	for _, e := range f.sequence(body.Get("constraints"), "constraints") {
@@ -218,7 +218,7 @@ func (f *File) refineSchema(s *Schema, body *source.Node) {
 	}
 }
 
-func (f *File) schema(n *source.Node) *Schema {
+func (f *File) schema(n *yamlfile.Node) *Schema {
 	if n.IsNull() {
 		return nil
 	}
@@ -231,7 +231,7 @@ func (f *File) schema(n *source.Node) *Schema {
 	return s
 }
 
-func (f *File) isOperator(e source.Entry) bool {
+func (f *File) isOperator(e yamlfile.Entry) bool {
 	known := slices.Contains(value.Operators, e.Name)
 	if !known {
 		f.errorf(e.Pos, "unknown constraint %q%s", e.Name, suggest.Hint(e.Name, value.Operators))
@@ -239,7 +239,7 @@ func (f *File) isOperator(e source.Entry) bool {
 	return known
 }
 
-func (f *File) constraint(e source.Entry, kind value.Kind) (value.Constraint, bool) {
+func (f *File) constraint(e yamlfile.Entry, kind value.Kind) (value.Constraint, bool) {
 	c := value.Constraint{Operator: e.Name, Operand: Literal(e.Value)}
 	if !f.isOperator(e) {
 		return c, false

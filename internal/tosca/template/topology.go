@@ -8,6 +8,7 @@ import (
 	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/value"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // Topology is a topology template. It leaves out the templates whose type is unknown.
@@ -34,7 +35,7 @@ func (t *Topology) Broken(name string) bool {
 
 // Assignment is a value that a template gives.
 type Assignment struct {
-	Pos   source.Pos
+	Pos   yamlfile.Pos
 	Value value.Expr
 }
 
@@ -44,7 +45,7 @@ type Assignments struct{ Properties, Attributes map[string]Assignment }
 // Node is a node template.
 type Node struct {
 	Name string
-	Pos  source.Pos
+	Pos  yamlfile.Pos
 	Type *Type
 	// Substitute and Select are its directives.
 	Substitute, Select bool
@@ -59,7 +60,7 @@ type Node struct {
 // Need is a requirement assignment, joined with its definition.
 type Need struct {
 	*Requirement
-	Pos source.Pos
+	Pos yamlfile.Pos
 	// Target names a node template. Without one, the types and filters find it.
 	Target         string
 	TargetType     *Type
@@ -71,7 +72,7 @@ type Need struct {
 
 // Relationship is a relationship template, named or inline.
 type Relationship struct {
-	Pos  source.Pos
+	Pos  yamlfile.Pos
 	Type *Type
 	Assignments
 	Interfaces map[string]*Interface
@@ -80,14 +81,14 @@ type Relationship struct {
 // Group is a group or a policy.
 type Group struct {
 	Name string
-	Pos  source.Pos
+	Pos  yamlfile.Pos
 	Type *Type
 	Assignments
 	// Members names node templates; the groups that a policy targets are written out.
 	Members []string
 }
 
-func (f *File) topology(body *source.Node) *Topology {
+func (f *File) topology(body *yamlfile.Node) *Topology {
 	f.object(body, "topology_template", "description", "inputs", "node_templates", "relationship_templates", "groups",
 		"policies", "outputs", "substitution_mappings", "workflows")
 	t := &Topology{nodes: map[string]*Node{}, relationships: map[string]*Relationship{}, groups: map[string]*Group{}}
@@ -125,9 +126,9 @@ func (f *File) topology(body *source.Node) *Topology {
 }
 
 // copied returns templates with what their copy keys bring in.
-func (f *File) copied(n *source.Node, what string) []source.Entry {
+func (f *File) copied(n *yamlfile.Node, what string) []yamlfile.Entry {
 	entries := slices.Clone(f.entries(n, what))
-	bodies := make(map[string]*source.Node, len(entries))
+	bodies := make(map[string]*yamlfile.Node, len(entries))
 	for _, e := range entries {
 		bodies[e.Name] = e.Value
 	}
@@ -148,7 +149,7 @@ func (f *File) copied(n *source.Node, what string) []source.Entry {
 	return entries
 }
 
-func (f *File) node(t *Topology, e source.Entry) *Node {
+func (f *File) node(t *Topology, e yamlfile.Entry) *Node {
 	body := e.Value
 	f.object(body, "node template "+e.Name, "type", "description", "metadata", "directives", "properties", "attributes",
 		"requirements", "capabilities", "interfaces", "artifacts", "node_filter", "copy")
@@ -190,7 +191,7 @@ func (f *File) node(t *Topology, e source.Entry) *Node {
 	return n
 }
 
-func (f *File) assigned(body *source.Node, properties, attributes map[string]*Parameter, owner *Type) Assignments {
+func (f *File) assigned(body *yamlfile.Node, properties, attributes map[string]*Parameter, owner *Type) Assignments {
 	result := Assignments{Properties: f.assignments(body.Get("properties"), property, properties, owner)}
 	if n := body.Get("attributes"); n != nil {
 		reflected := extended(properties)
@@ -200,7 +201,7 @@ func (f *File) assigned(body *source.Node, properties, attributes map[string]*Pa
 	return result
 }
 
-func (f *File) assignments(n *source.Node, r role, defs map[string]*Parameter, owner *Type) map[string]Assignment {
+func (f *File) assignments(n *yamlfile.Node, r role, defs map[string]*Parameter, owner *Type) map[string]Assignment {
 	entries := f.entries(n, "the "+r.String()+" section")
 	if len(entries) == 0 {
 		return nil
@@ -227,7 +228,7 @@ func (f *File) assignments(n *source.Node, r role, defs map[string]*Parameter, o
 }
 
 // Unassigned returns the need of a node that leaves a requirement to its definition.
-func Unassigned(r *Requirement, at source.Pos) *Need {
+func Unassigned(r *Requirement, at yamlfile.Pos) *Need {
 	link := &Relationship{Pos: at, Type: r.Relationship, Interfaces: r.Interfaces}
 	if link.Type == nil {
 		link.Type = Normative(RelationshipType, "Root")
@@ -239,7 +240,7 @@ func Unassigned(r *Requirement, at source.Pos) *Need {
 // Invalid is the Target of a need that was reported as wrong.
 const Invalid = "\x00"
 
-func (f *File) assignedNeed(t *Topology, n *Node, e source.Entry) *Need {
+func (f *File) assignedNeed(t *Topology, n *Node, e yamlfile.Entry) *Need {
 	def, body := n.Type.Requirement(e.Name), e.Value
 	if def == nil {
 		f.errorf(e.Pos, "node type %s has no requirement %q%s", n.Type.Name, e.Name, n.Type.requirementHint(e.Name))
@@ -276,7 +277,7 @@ func (f *File) assignedNeed(t *Topology, n *Node, e source.Entry) *Need {
 }
 
 // link reads the relationship of a requirement assignment: a template's name, a type's name, or an inline template.
-func (f *File) link(t *Topology, n *source.Node, defined *Relationship) *Relationship {
+func (f *File) link(t *Topology, n *yamlfile.Node, defined *Relationship) *Relationship {
 	kind, interfaces := defined.Type, defined.Interfaces
 	if name := short(n, "type"); !name.IsNull() {
 		if named, isTemplate := t.relationships[name.Text]; isTemplate {
@@ -294,12 +295,12 @@ func (f *File) link(t *Topology, n *source.Node, defined *Relationship) *Relatio
 	return f.relationship(n.Pos, n, kind, interfaces)
 }
 
-func (f *File) relationship(at source.Pos, body *source.Node, t *Type, interfaces map[string]*Interface) *Relationship {
+func (f *File) relationship(at yamlfile.Pos, body *yamlfile.Node, t *Type, interfaces map[string]*Interface) *Relationship {
 	f.object(body, "a relationship", "type", "description", "metadata", "properties", "attributes", "interfaces", "copy")
 	return &Relationship{at, t, f.assigned(body, t.Properties, t.Attributes, t), f.interfaces(body.Get("interfaces"), interfaces, inTemplate)}
 }
 
-func (f *File) group(t *Topology, e source.Entry, kind Kind, membersKey string) *Group {
+func (f *File) group(t *Topology, e yamlfile.Entry, kind Kind, membersKey string) *Group {
 	what, extra := "group", "interfaces"
 	if kind == PolicyType {
 		what, extra = "policy", "triggers"
@@ -321,7 +322,7 @@ func (f *File) group(t *Topology, e source.Entry, kind Kind, membersKey string) 
 }
 
 // members returns the node templates that the name of one, or of a group, stands for, and the type of what was named.
-func (f *File) members(t *Topology, name *source.Node) ([]string, *Type) {
+func (f *File) members(t *Topology, name *yamlfile.Node) ([]string, *Type) {
 	n, isNode := t.nodes[name.Text]
 	g, isGroup := t.groups[name.Text]
 	switch {

@@ -9,6 +9,7 @@ import (
 	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/value"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // Kind is what a type is the type of.
@@ -46,7 +47,7 @@ var typeKeys = [...][]string{
 type Type struct {
 	Kind   Kind
 	Name   string
-	Pos    source.Pos
+	Pos    yamlfile.Pos
 	Parent *Type
 
 	Properties, Attributes map[string]*Parameter
@@ -64,7 +65,7 @@ type Type struct {
 	operations *Interface
 
 	file  *File
-	body  *source.Node
+	body  *yamlfile.Node
 	stage stage
 	depth int
 	// identity is equal for equal definitions, so that a copy of a file defines the same types.
@@ -189,7 +190,7 @@ func (t *Type) link() {
 var seed = maphash.MakeSeed()
 
 // digest sums up a definition without its layout, the order of its keys and its descriptions.
-func digest(n *source.Node) uint64 {
+func digest(n *yamlfile.Node) uint64 {
 	if n.IsNull() {
 		return 0
 	}
@@ -266,7 +267,7 @@ func replace[T comparable](list []T, old, next T) []T {
 }
 
 // typeList reads a list of names of types, each of one of the kinds.
-func (f *File) typeList(body *source.Node, key string, inherited []*Type, kinds ...Kind) []*Type {
+func (f *File) typeList(body *yamlfile.Node, key string, inherited []*Type, kinds ...Kind) []*Type {
 	if body.Get(key).IsNull() {
 		return inherited
 	}
@@ -285,7 +286,7 @@ func (f *File) typeList(body *source.Node, key string, inherited []*Type, kinds 
 	return types
 }
 
-func (f *File) capability(e source.Entry, inherited *Capability) *Capability {
+func (f *File) capability(e yamlfile.Entry, inherited *Capability) *Capability {
 	c, body := copyOf(inherited), e.Value
 	if !body.IsScalar() {
 		f.object(body, "capability "+e.Name, "type", "description", "properties", "attributes", "valid_source_types", "occurrences")
@@ -313,7 +314,7 @@ func (f *File) capability(e source.Entry, inherited *Capability) *Capability {
 	return c
 }
 
-func (f *File) requirement(e source.Entry, inherited *Requirement) *Requirement {
+func (f *File) requirement(e yamlfile.Entry, inherited *Requirement) *Requirement {
 	r, body := copyOf(inherited), e.Value
 	if !body.IsScalar() {
 		f.object(body, "requirement "+e.Name, "capability", "node", "relationship", "occurrences", "description", "node_filter")
@@ -338,7 +339,7 @@ func (f *File) requirement(e source.Entry, inherited *Requirement) *Requirement 
 		r.Capability = cmp.Or(f.resolve(CapabilityType, name), r.Capability)
 	}
 	relationship := body.Get("relationship")
-	if relationship.Is(source.Map) {
+	if relationship.Is(yamlfile.Map) {
 		f.object(relationship, "the relationship of a requirement", "type", "interfaces", "description")
 	}
 	if t := f.resolve(RelationshipType, short(relationship, "type")); t != nil && t != r.Relationship {

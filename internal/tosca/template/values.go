@@ -10,6 +10,7 @@ import (
 	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/value"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // unknown stands for a value that was reported as wrong, so that it causes no second report.
@@ -27,47 +28,47 @@ type valueReader struct {
 func (f *File) values(r role) valueReader { return valueReader{&f.problems, f, r == attribute} }
 
 // Read reads a value that a user gave for the parameter.
-func (p *Parameter) Read(n *source.Node, problems *source.Problems) value.Expr {
+func (p *Parameter) Read(n *yamlfile.Node, problems *source.Problems) value.Expr {
 	return valueReader{problems: problems}.read(n, &p.Schema, p.Name)
 }
 
 // Conform checks a computed value against the parameter and gives it the parameter's type.
-func (p *Parameter) Conform(e value.Expr, at source.Pos, problems *source.Problems) value.Expr {
+func (p *Parameter) Conform(e value.Expr, at yamlfile.Pos, problems *source.Problems) value.Expr {
 	if !e.Known() || e.Unset() || p.Kind == value.Any && len(p.Constraints) == 0 {
 		return e
 	}
 	return valueReader{problems: problems, partial: p.role == attribute}.read(nodeOf(e.Value, at), &p.Schema, p.Name)
 }
 
-func nodeOf(v any, at source.Pos) *source.Node {
-	n := &source.Node{Pos: at}
+func nodeOf(v any, at yamlfile.Pos) *yamlfile.Node {
+	n := &yamlfile.Node{Pos: at}
 	switch v := v.(type) {
 	case bool:
-		n.Kind, n.Text = source.Boolean, strconv.FormatBool(v)
+		n.Kind, n.Text = yamlfile.Boolean, strconv.FormatBool(v)
 	case json.Number:
-		n.Kind, n.Text = source.Float, string(v)
+		n.Kind, n.Text = yamlfile.Float, string(v)
 	case string:
-		n.Kind, n.Text = source.String, v
+		n.Kind, n.Text = yamlfile.String, v
 	case []any:
-		n.Kind = source.List
+		n.Kind = yamlfile.List
 		for _, item := range v {
 			n.Items = append(n.Items, nodeOf(item, at))
 		}
 	case map[string]any:
-		n.Kind = source.Map
+		n.Kind = yamlfile.Map
 		for _, name := range Names(v) {
-			n.Entries = append(n.Entries, source.Entry{Name: name, Pos: at, Value: nodeOf(v[name], at)})
+			n.Entries = append(n.Entries, yamlfile.Entry{Name: name, Pos: at, Value: nodeOf(v[name], at)})
 		}
 	}
 	return n
 }
 
 // Literal returns YAML as a value, with no type to go by and no functions.
-func Literal(n *source.Node) any {
+func Literal(n *yamlfile.Node) any {
 	return valueReader{problems: &source.Problems{}}.read(n, anything, "").Value
 }
 
-func (r valueReader) read(n *source.Node, s *Schema, name string) value.Expr {
+func (r valueReader) read(n *yamlfile.Node, s *Schema, name string) value.Expr {
 	if n.IsNull() {
 		return value.Expr{}
 	}
@@ -90,15 +91,15 @@ func (r valueReader) read(n *source.Node, s *Schema, name string) value.Expr {
 			return r.fail(n, name, "%s is not a valid %s: %v", shown(name, n.Text), s, err)
 		}
 		e = value.Const(v)
-	case s.Kind == value.Range && n.Is(source.List):
+	case s.Kind == value.Range && n.Is(yamlfile.List):
 		e = r.bounds(n, name)
-	case (s.Kind == value.List || s.Kind == value.Any) && n.Is(source.List):
+	case (s.Kind == value.List || s.Kind == value.Any) && n.Is(yamlfile.List):
 		items := make([]value.Expr, len(n.Items))
 		for i, item := range n.Items {
 			items[i] = r.read(item, s.Element(), name)
 		}
 		e, _ = value.Call(value.MakeList, items...)
-	case (s.Kind == value.Map || s.Kind == value.Any) && n.Is(source.Map):
+	case (s.Kind == value.Map || s.Kind == value.Any) && n.Is(yamlfile.Map):
 		e = r.members(n, s, name)
 	default:
 		return r.fail(n, name, "expected a value of type %s, but found %s", s, n.Kind)
@@ -111,7 +112,7 @@ func (r valueReader) read(n *source.Node, s *Schema, name string) value.Expr {
 	return e
 }
 
-func (r valueReader) fail(n *source.Node, name, format string, args ...any) value.Expr {
+func (r valueReader) fail(n *yamlfile.Node, name, format string, args ...any) value.Expr {
 	r.problems.Errorf(n.Pos, "%s: %s", name, fmt.Sprintf(format, args...))
 	return unknown
 }
@@ -126,12 +127,12 @@ func shown(name, text string) string {
 }
 
 // untyped keeps as text the numbers that JSON would spell differently, such as the file mode 0644.
-func untyped(n *source.Node) any {
+func untyped(n *yamlfile.Node) any {
 	switch {
-	case n.Kind == source.Boolean:
+	case n.Kind == yamlfile.Boolean:
 		v, _ := value.Parse(value.Boolean, n.Text)
 		return v
-	case n.Kind != source.String && json.Valid([]byte(n.Text)):
+	case n.Kind != yamlfile.String && json.Valid([]byte(n.Text)):
 		if _, err := strconv.ParseFloat(n.Text, 64); err == nil {
 			return json.Number(n.Text)
 		}
@@ -139,7 +140,7 @@ func untyped(n *source.Node) any {
 	return n.Text
 }
 
-func (r valueReader) bounds(n *source.Node, name string) value.Expr {
+func (r valueReader) bounds(n *yamlfile.Node, name string) value.Expr {
 	if len(n.Items) != 2 {
 		return r.fail(n, name, "a range is a list of two bounds")
 	}
@@ -155,7 +156,7 @@ func (r valueReader) bounds(n *source.Node, name string) value.Expr {
 	return e
 }
 
-func (r valueReader) members(n *source.Node, s *Schema, name string) value.Expr {
+func (r valueReader) members(n *yamlfile.Node, s *Schema, name string) value.Expr {
 	var pairs []value.Expr
 	members := s.Members()
 	for _, e := range n.Entries {
@@ -211,7 +212,7 @@ var signatures = map[value.Function]struct {
 	GetArtifact:        {2, 4, "[node, artifact]"},
 }
 
-func isCall(n *source.Node) bool {
+func isCall(n *yamlfile.Node) bool {
 	if len(n.Entries) != 1 {
 		return false
 	}
@@ -221,7 +222,7 @@ func isCall(n *source.Node) bool {
 
 // misspeltCall returns the function that a map of one key nearly names, or "". Keys such as "tokens" are too common
 // to suspect, so it knows only the functions with long names.
-func misspeltCall(n *source.Node) string {
+func misspeltCall(n *yamlfile.Node) string {
 	if len(n.Entries) != 1 {
 		return ""
 	}
@@ -233,10 +234,10 @@ var topologyFunctions = []string{
 	string(GetInput), string(GetProperty), string(GetAttribute), string(GetOperationOutput), string(GetNodesOfType), string(GetArtifact),
 }
 
-func (r valueReader) call(e source.Entry) value.Expr {
+func (r valueReader) call(e yamlfile.Entry) value.Expr {
 	call, args := value.Expr{Function: value.Function(e.Name), Pos: &e.Pos}, e.Value.Items
 	if e.Value.IsScalar() && call.Function != value.Concat {
-		args = []*source.Node{e.Value}
+		args = []*yamlfile.Node{e.Value}
 	}
 	if signature := signatures[call.Function]; len(args) < signature.least || len(args) > signature.most {
 		r.problems.Errorf(e.Pos, "%s takes %s, but has %d arguments", e.Name, signature.usage, len(args))
@@ -253,7 +254,7 @@ func (r valueReader) call(e source.Entry) value.Expr {
 	for _, arg := range args {
 		call.Args = append(call.Args, r.read(arg, anything, e.Name))
 	}
-	if call.Function == value.Token && call.Args[2].Known() && !args[2].Is(source.Integer) {
+	if call.Function == value.Token && call.Args[2].Known() && !args[2].Is(yamlfile.Integer) {
 		r.problems.Errorf(args[2].Pos, "the third argument of token must be an integer")
 		return unknown
 	}

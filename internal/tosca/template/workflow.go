@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"terraform.local/nubes/internal/tosca/graph"
-	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/value"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // Workflow is an imperative workflow.
 type Workflow struct {
-	Pos    source.Pos
+	Pos    yamlfile.Pos
 	Inputs map[string]*Parameter
 	// Preconditions are steps with only targets and a filter.
 	Preconditions []*Step
@@ -21,7 +21,7 @@ type Workflow struct {
 // Step is one step of a workflow.
 type Step struct {
 	Name    string
-	Pos     source.Pos
+	Pos     yamlfile.Pos
 	Targets []string
 	// Requirement makes the step work on the targets' relationships of that name.
 	Requirement          string
@@ -32,7 +32,7 @@ type Step struct {
 
 // Condition tests an attribute if it names one, and otherwise joins its parts by "and", "or" or "not".
 type Condition struct {
-	Pos        source.Pos
+	Pos        yamlfile.Pos
 	Attribute  string
 	Constraint value.Constraint
 	Junction   string
@@ -41,7 +41,7 @@ type Condition struct {
 
 // Activity is a delegate, set_state, call_operation or inline, and the name that it is given.
 type Activity struct {
-	Pos        source.Pos
+	Pos        yamlfile.Pos
 	Kind, Name string
 	Inputs     map[string]value.Expr
 }
@@ -52,7 +52,7 @@ func SplitOperation(name string) (string, string) {
 	return name[:max(dot, 0)], name[dot+1:]
 }
 
-func (f *File) workflows(t *Topology, n *source.Node) map[string]*Workflow {
+func (f *File) workflows(t *Topology, n *yamlfile.Node) map[string]*Workflow {
 	all := map[string]*Workflow{}
 	for _, e := range f.entries(n, "workflows") {
 		all[e.Name] = f.workflow(t, e)
@@ -76,7 +76,7 @@ func (f *File) workflows(t *Topology, n *source.Node) map[string]*Workflow {
 	return all
 }
 
-func (f *File) workflow(t *Topology, e source.Entry) *Workflow {
+func (f *File) workflow(t *Topology, e yamlfile.Entry) *Workflow {
 	body := e.Value
 	f.object(body, "workflow "+e.Name, "description", "metadata", "inputs", "preconditions", "steps", "implementation", "outputs")
 	if body.Get("implementation") != nil {
@@ -85,7 +85,7 @@ func (f *File) workflow(t *Topology, e source.Entry) *Workflow {
 	w := &Workflow{Pos: e.Pos, Inputs: f.parameters(body.Get("inputs"), input, nil)}
 	for _, item := range f.items(body.Get("preconditions"), "preconditions") {
 		f.object(item, "a precondition", "target", "target_relationship", "condition")
-		w.Preconditions = append(w.Preconditions, f.step(t, source.Entry{Name: "precondition", Pos: item.Pos, Value: item}, "condition"))
+		w.Preconditions = append(w.Preconditions, f.step(t, yamlfile.Entry{Name: "precondition", Pos: item.Pos, Value: item}, "condition"))
 	}
 	steps := map[string]*Step{}
 	for _, s := range f.entries(body.Get("steps"), "steps") {
@@ -108,7 +108,7 @@ func (f *File) workflow(t *Topology, e source.Entry) *Workflow {
 	return w
 }
 
-func (f *File) step(t *Topology, e source.Entry, conditionKey string) *Step {
+func (f *File) step(t *Topology, e yamlfile.Entry, conditionKey string) *Step {
 	body := e.Value
 	s := &Step{
 		Name: e.Name, Pos: e.Pos, Requirement: f.text(body.Get("target_relationship"), "target_relationship"),
@@ -130,7 +130,7 @@ func (f *File) step(t *Topology, e source.Entry, conditionKey string) *Step {
 // activityKeys holds, for each kind of activity, the key of its name in the long form.
 var activityKeys = map[string]string{"delegate": "workflow", "inline": "workflow", "call_operation": "operation", "set_state": "state"}
 
-func (f *File) activity(e source.Entry) Activity {
+func (f *File) activity(e yamlfile.Entry) Activity {
 	a := Activity{Pos: e.Pos, Kind: e.Name, Inputs: map[string]value.Expr{}}
 	key, known := activityKeys[e.Name]
 	if !known {
@@ -148,7 +148,7 @@ func (f *File) activity(e source.Entry) Activity {
 	return a
 }
 
-func (f *File) condition(junction string, n *source.Node) Condition {
+func (f *File) condition(junction string, n *yamlfile.Node) Condition {
 	c := Condition{Junction: junction}
 	for _, e := range f.sequence(n, "a condition") {
 		switch e.Name {

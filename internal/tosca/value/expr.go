@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"terraform.local/nubes/internal/suggest"
-	"terraform.local/nubes/internal/tosca/source"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // Function names what an expression computes.
@@ -51,7 +51,7 @@ type Expr struct {
 	Function Function `json:"function,omitempty"`
 	Args     []Expr   `json:"args,omitempty"`
 	// Pos is where a template wrote the call, if one did.
-	Pos *source.Pos `json:"-"`
+	Pos *yamlfile.Pos `json:"-"`
 }
 
 // Const returns a value as an expression.

@@ -1,10 +1,10 @@
-package source_test
+package yamlfile_test
 
 import (
 	"strings"
 	"testing"
 
-	"terraform.local/nubes/internal/tosca/source"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 func TestSyntaxErrorIsOnItsOwnLine(t *testing.T) {
@@ -23,11 +23,11 @@ func TestSyntaxErrorIsOnItsOwnLine(t *testing.T) {
 		"    e: *nowhere":   {"f:7:8", "unknown anchor"},
 	} {
 		for _, newline := range []string{"\n", "\r\n"} {
-			var problems source.Problems
-			if source.Parse([]byte(strings.ReplaceAll(before+line+after, "\n", newline)), "f", &problems) != nil {
+			root, faults := yamlfile.Parse([]byte(strings.ReplaceAll(before+line+after, "\n", newline)), "f")
+			if root != nil {
 				t.Fatalf("%q was accepted", line)
 			}
-			if got := problems.FirstError(); got.Pos.String() != want[0] || !strings.Contains(got.Message, want[1]) {
+			if got := faults[0]; got.Pos.String() != want[0] || !strings.Contains(got.Cause, want[1]) {
 				t.Errorf("%q gives %s, want %s", line, got, want)
 			}
 		}
@@ -35,10 +35,9 @@ func TestSyntaxErrorIsOnItsOwnLine(t *testing.T) {
 }
 
 func TestEscapesOfJSON(t *testing.T) {
-	var problems source.Problems
-	root := source.Parse([]byte("{\n\t"+`"key": "a\/b \ud83d\ude00 \u0401 \\/ \\ud83d \"\n"}`), "f", &problems)
+	root, faults := yamlfile.Parse([]byte("{\n\t"+`"key": "a\/b \ud83d\ude00 \u0401 \\/ \\ud83d \"\n"}`), "f")
 	if root == nil {
-		t.Fatal(problems.FirstError())
+		t.Fatal(faults)
 	}
 	if got, want := root.Get("key").Text, "a/b 😀 Ё \\/ \\ud83d \"\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)

@@ -1,66 +1,6 @@
-package source
+package yamlfile
 
-import (
-	"bytes"
-	"encoding/json"
-	"errors"
-	"io"
-	"regexp"
-	"unicode/utf8"
-
-	"go.yaml.in/yaml/v3"
-)
-
-// The limits of a YAML file.
-const (
-	MaxDepth = 100
-	// maxAliased bounds the values that aliases add, and maxAliasedText their bytes.
-	maxAliased     = 2_000_000
-	maxAliasedText = 4 * MaxFileSize
-)
-
-// Parse reads a YAML document. It returns nil if the file cannot be read as one; an empty file is a null node.
-func Parse(data []byte, file string, problems *Problems) *Node {
-	data = Text(data)
-	if !utf8.Valid(data) {
-		before := data[:bytes.IndexRune(data, utf8.RuneError)]
-		problems.Errorf(endOf(before, file), "the file is not UTF-8; save it in that encoding")
-		return nil
-	}
-	if json.Valid(data) {
-		data = jsonEscape.ReplaceAllFunc(data, yamlEscape)
-	}
-	root := &Node{Pos: Pos{file, 1, 1}}
-	c := converter{file: file, problems: problems, anchors: map[*yaml.Node]converted{}}
-	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return root
-		} else if err != nil {
-			reportSyntax(err, data, file, problems)
-			return nil
-		}
-		switch next := c.convert(document.Content[0], 0).node; {
-		case c.refused:
-			return nil
-		case root.IsNull():
-			root = next
-		case !next.IsNull():
-			problems.Errorf(next.Pos, "a second YAML document starts here; a file holds only one")
-		}
-	}
-}
-
-var jsonEscape = regexp.MustCompile(`\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\.`)
-
-// yamlEscape resolves the two escapes of JSON that the YAML library refuses: \/ and a surrogate pair.
-func yamlEscape(escape []byte) []byte {
-	var text string
-	if (escape[1] == '/' || len(escape) > 2) && json.Unmarshal([]byte(`"`+string(escape)+`"`), &text) == nil {
-		return []byte(text)
-	}
-	return escape
-}
+import "go.yaml.in/yaml/v3"
 
 // converted is a node and what it would cost if its aliases were written out.
 type converted struct {
@@ -68,19 +8,20 @@ type converted struct {
 	values, text, height int
 }
 
+// converter turns the library's tree into ours.
 type converter struct {
-	file                 string
-	problems             *Problems
-	anchors              map[*yaml.Node]converted
-	aliased, aliasedText int
-	refused              bool
+	faults
+	file                         string
+	anchors                      map[*yaml.Node]converted
+	values, aliased, aliasedText int
+	refused                      bool
 }
 
 func (c *converter) pos(y *yaml.Node) Pos { return Pos{c.file, int32(y.Line), int32(y.Column)} }
 
 func (c *converter) refuse(y *yaml.Node, format string, args ...any) converted {
 	if !c.refused {
-		c.problems.Errorf(c.pos(y), format, args...)
+		c.addf(c.pos(y), format, args...)
 	}
 	c.refused = true
 	return converted{node: &Node{}}
@@ -89,8 +30,11 @@ func (c *converter) refuse(y *yaml.Node, format string, args ...any) converted {
 var scalarKinds = map[string]Kind{"!!null": Null, "!!int": Integer, "!!float": Float, "!!bool": Boolean}
 
 func (c *converter) convert(y *yaml.Node, depth int) converted {
-	if c.refused || depth+c.anchors[y.Alias].height > MaxDepth {
-		return c.refuse(y, "nested deeper than the limit of %d levels", MaxDepth)
+	if c.refused || depth+c.anchors[y.Alias].height > maxDepth {
+		return c.refuse(y, "nested deeper than the limit of %d levels", maxDepth)
+	}
+	if c.values++; c.values > maxValues {
+		return c.refuse(y, "the file holds more than the limit of %d values; split it", maxValues)
 	}
 	if y.Kind == yaml.AliasNode {
 		return c.alias(y)
@@ -108,7 +52,10 @@ func (c *converter) convert(y *yaml.Node, depth int) converted {
 	case yaml.SequenceNode:
 		n.Kind, n.Items = List, make([]*Node, len(y.Content))
 		for i, item := range y.Content {
-			n.Items[i] = child(item)
+			if c.refused {
+				break
+			}
+			n.Items[i], y.Content[i] = child(item), nil // the two trees need not be in memory at once
 		}
 	case yaml.MappingNode:
 		c.fillMap(n, y, child)
@@ -142,31 +89,36 @@ func (c *converter) fillMap(n *Node, y *yaml.Node, child func(*yaml.Node) *Node)
 	n.Kind, n.Entries = Map, make([]Entry, 0, len(y.Content)/2)
 	lines := map[string]int{}
 	var merged []*Node
-	for i := 0; i+1 < len(y.Content); i += 2 {
+	for i := 0; i+1 < len(y.Content) && !c.refused; i += 2 {
 		key, name := y.Content[i], y.Content[i].Value
 		if key.Kind != yaml.ScalarNode || key.Anchor != "" {
 			converted := child(key)
 			if name = converted.Text; !converted.IsScalar() {
-				c.problems.Errorf(c.pos(key), "a key must be a plain name; quote a value that starts with {{")
+				c.addf(c.pos(key), "a key must be a plain name; quote a value that starts with {{")
 				continue
 			}
 		}
+		c.values++ // the key
 		member := child(y.Content[i+1])
+		clear(y.Content[i : i+2])
 		switch first, repeated := lines[name]; {
 		case key.Tag == "!!merge" && member.Kind == List:
 			merged = append(merged, member.Items...)
 		case key.Tag == "!!merge":
 			merged = append(merged, member)
 		case repeated:
-			c.problems.Errorf(c.pos(key), "duplicate key %q; the first is on line %d", name, first)
+			c.addf(c.pos(key), "duplicate key %q; the first is on line %d", name, first)
 		default:
 			lines[name] = key.Line
 			n.Entries = append(n.Entries, Entry{name, c.pos(key), member})
 		}
 	}
+	if c.refused {
+		return
+	}
 	for _, other := range merged {
 		if other.Kind != Map {
-			c.problems.Errorf(n.Pos, "<< merges maps, but was given %s", other.Kind)
+			c.addf(n.Pos, "<< merges maps, but was given %s", other.Kind)
 		}
 		for _, e := range other.Entries {
 			if _, overridden := lines[e.Name]; !overridden {

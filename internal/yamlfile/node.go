@@ -1,4 +1,4 @@
-package source
+package yamlfile
 
 import "slices"
 
@@ -47,14 +47,22 @@ func (n *Node) IsScalar() bool { return !n.IsNull() && n.Kind < List }
 // Is reports whether the node is there and of that kind.
 func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
 
-// Get returns a member of a map, or nil.
-func (n *Node) Get(name string) *Node {
+// Entry returns a member of a map with the position of its key, or nil.
+func (n *Node) Entry(name string) *Entry {
 	if n != nil {
 		for i := range n.Entries {
 			if n.Entries[i].Name == name {
-				return n.Entries[i].Value
+				return &n.Entries[i]
 			}
 		}
+	}
+	return nil
+}
+
+// Get returns the value of a member of a map, or nil.
+func (n *Node) Get(name string) *Node {
+	if e := n.Entry(name); e != nil {
+		return e.Value
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package source
+package yamlfile
 
 import (
 	"bytes"
@@ -30,8 +30,8 @@ var remedies = []struct{ symptom, remedy string }{
 	{"expected hexdecimal", "put text with a backslash in single quotes"},
 }
 
-// reportSyntax gives the library's message a position and a remedy.
-func reportSyntax(err error, data []byte, file string, problems *Problems) {
+// syntaxFault gives the library's message a position and a remedy.
+func syntaxFault(err error, data []byte, file string) Fault {
 	parts := syntaxError.FindStringSubmatch(err.Error())
 	line, _ := strconv.ParseInt(parts[1], 10, 32)
 	at, message := Pos{file, max(int32(line), 1), 1}, parts[2]
@@ -52,9 +52,9 @@ func reportSyntax(err error, data []byte, file string, problems *Problems) {
 		message += "; there is a no-break space on line " + strconv.Itoa(int(endOf(before, file).Line))
 	}
 	if strings.Contains(message, "exceeded max depth") {
-		message = "nested deeper than the limit of " + strconv.Itoa(MaxDepth) + " levels"
+		message = "nested deeper than the limit of " + strconv.Itoa(maxDepth) + " levels"
 	}
-	problems.Errorf(at, "invalid YAML: %s", message)
+	return Fault{at, "not valid YAML: " + message}
 }
 
 // faultyLine finds the line with which the file begins to give the error. The library names only the start of the
