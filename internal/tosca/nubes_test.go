@@ -194,9 +194,6 @@ func TestBuiltInTemplates(t *testing.T) {
   end
   n1 -->|"server"| n0
 `)
-	u.Write("install.sh", "")
-	u.edit("server.yaml", "\n  outputs:", "    app: { type: SoftwareComponent, interfaces: { Standard: { create: install.sh } } }\n  outputs:")
-	u.wantIn(u.tosca("plan", "server.yaml", "--tag", "aws").Stderr, "runs on the machine that deploys")
 	u.edit("server.yaml", "distribution: ubuntu", "distribution: ubuntu\n            version: 24.04")
 	u.fails(append([]string{"plan"}, onNubes("server.yaml")...), `no entry "24.04"`, "22.04")
 }

@@ -26,6 +26,8 @@ type Bundle struct {
 	// Entry is the name of the primary file or folder.
 	Entry string
 	files map[string][]byte
+	// results and sensitive are worked out on first use.
+	results, sensitive []string
 }
 
 // Pack reads a primary file or folder, and those it depends on.

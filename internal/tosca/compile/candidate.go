@@ -1,7 +1,9 @@
 package compile
 
 import (
+	"cmp"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -143,23 +145,29 @@ func SplitTags(text string) []string {
 	return tags
 }
 
+// These find what a file was meant to be, also where it is not valid YAML or has a misspelt key.
+var (
+	mappingsKey = regexp.MustCompile(`(?m)substitution_mappings|^\s*substitut\w*\s*:`)
+	tagsKey     = regexp.MustCompile(`\btags\s*:[ \t]*([^\n#}]*(?:\n\s*- .*)*)`)
+	tagName     = regexp.MustCompile(`[\pL\d][^\s,"'\]]*`)
+)
+
 // inspect returns the candidate that a file is, or nil: a folder also holds types and playbooks.
 func (c *compiler) inspect(path source.Path, tags []string) *candidate {
-	if data, err := path.Read(); err == nil && !strings.Contains(string(source.Text(data)), "substitution_mappings") {
+	data, err := path.Read()
+	text := string(source.Text(data))
+	if err == nil && !mappingsKey.MatchString(text) {
 		return nil
 	}
-	var problems source.Problems
-	root := c.parse(path, &problems)
-	if root == nil {
-		first := problems.FirstError()
-		c.problems.Warnf(first.Pos, "this template is no candidate: %s", first.Message)
-		return nil
+	root := c.parse(path, &source.Problems{})
+	if written := tagsKey.FindStringSubmatch(text); root == nil && written != nil {
+		tags = append(tagName.FindAllString(strings.ToLower(written[1]), -1), tags...)
 	}
-	topology := root.Get("topology_template")
-	if topology.Get("substitution_mappings") == nil {
-		return nil
-	}
+	topology := cmp.Or(root.Get("topology_template"), root.Get("service_template"))
 	tags = append(tagsOf(root.Get("metadata").Get("tags")), tags...)
+	if root != nil && topology == nil && len(tags) == 0 {
+		return nil
+	}
 	k := &candidate{path: path, tags: slices.Compact(slices.Sorted(slices.Values(tags)))}
 	if nodes := topology.Get("node_templates"); len(tags) == 0 && nodes != nil {
 		k.passesTags = slices.ContainsFunc(nodes.Entries, func(e yamlfile.Entry) bool {
@@ -167,4 +175,11 @@ func (c *compiler) inspect(path source.Path, tags []string) *candidate {
 		})
 	}
 	return k
+}
+
+// meantFor loads a candidate, and reports whether the user may have written it for this node. No other template takes
+// the place of such a one when it has errors.
+func (n *node) meantFor(k *candidate) bool {
+	n.scope.load(k)
+	return !k.builtIn && (k.file.Topology == nil || k.file.Topology.Mapping == nil || k.file.Topology.Mapping.Type.Is(n.kind))
 }

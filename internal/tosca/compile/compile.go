@@ -100,9 +100,11 @@ type compiler struct {
 	nodes      []*node
 	candidates []*candidate
 	usedInputs map[string]bool
-	secrets    value.Secrets
-	packed     map[packing]*artifact.Bundle
-	bundles    map[string]*artifact.Bundle
+	// consulted holds the places of the property assignments that a function reads.
+	consulted map[yamlfile.Pos]bool
+	secrets   value.Secrets
+	packed    map[packing]*artifact.Bundle
+	bundles   map[string]*artifact.Bundle
 	// depth counts the values that are being computed for each other.
 	depth int
 }
@@ -111,7 +113,7 @@ func newCompiler(pkg source.Package, options Options) *compiler {
 	c := &compiler{
 		Options: options, pkg: pkg, substituting: true,
 		loader:     &template.Loader{ImportPath: options.ImportPath, Provided: options.Provided},
-		usedInputs: map[string]bool{}, secrets: value.Secrets{},
+		usedInputs: map[string]bool{}, consulted: map[yamlfile.Pos]bool{}, secrets: value.Secrets{},
 		packed: map[packing]*artifact.Bundle{}, bundles: map[string]*artifact.Bundle{},
 	}
 	c.entry = c.loader.Load(pkg.Entry)
@@ -134,27 +136,10 @@ func (c *compiler) check() *scope {
 	c.checkOrder()
 	for _, n := range c.nodes {
 		n.checkUse()
-		n.checkWhereScriptsRun()
 	}
-	c.checkMachines()
+	c.checkIgnored()
 	c.checkOptions()
 	return top
-}
-
-// checkMachines warns of a Compute that nothing makes: other orchestrators would, so templates are written that way.
-func (c *compiler) checkMachines() {
-	if c.validating {
-		return
-	}
-	compute := template.Normative(template.NodeType, "Compute")
-	for _, n := range c.nodes {
-		// A machine with an address is one that exists already.
-		if n.kind.Is(compute) && !n.template.Substitute && n.selection == nil && len(n.operations)+len(n.assigned.Attributes) == 0 {
-			c.problems.Warnf(n.pos, "nothing makes a machine for node %q; give each such node \"directives: [substitute]\". "+
-				"Scripts of the nodes on it run on the machine that deploys", n.id)
-			return
-		}
-	}
 }
 
 // checkOptions reports the choices that applied to nothing.

@@ -97,6 +97,7 @@ func (b *builder) node(n *node, i *instance) *model.Node {
 
 func (b *builder) relationship(r *relationship, i *instance) *model.Relationship {
 	result := &model.Relationship{ID: i.id, Requirement: r.need.Name, Type: r.kind.Name, Target: i.target.id, HostedOn: isHosting(r.kind)}
+	result.BindsTo = r.kind.Is(template.Normative(template.RelationshipType, "BindsTo"))
 	if r.target.inner != nil {
 		for _, via := range b.seenFrom(i, r.target) {
 			result.Via = via.id
@@ -128,39 +129,6 @@ func (b *builder) addAttribute(values map[string]value.Expr, e *entity, name str
 	if v := b.attribute(e, name, i); !v.Unset() {
 		values[e.key(name)] = v
 	}
-}
-
-func (b *builder) operations(e *entity, i *instance) map[string]*model.Operation {
-	var all map[string]*model.Operation
-	for name, op := range e.operations {
-		if op.Runner == "" && op.Workflow == "" {
-			continue
-		}
-		result := op.Operation
-		if result.Inputs = b.bindAll(op.Inputs, i); op.Workflow != "" {
-			result.Workflow = i.workflowName(op.Workflow)
-		}
-		for _, s := range op.stores {
-			if result.Outputs == nil {
-				result.Outputs = map[string][]model.Slot{}
-			}
-			for _, holder := range b.seenFrom(i, s.entity) {
-				slot := model.Slot{Cell: model.Cell{Entity: holder.id, Key: s.entity.key(s.path[0])}, Path: s.path[1:]}
-				if def := s.entity.attribute(s.path[0]); def != nil && len(slot.Path) == 0 {
-					slot.Kind = def.Kind
-				}
-				result.Outputs[s.output] = append(result.Outputs[s.output], slot)
-			}
-		}
-		for _, slots := range result.Outputs {
-			slices.SortFunc(slots, model.Slot.Compare)
-		}
-		if all == nil {
-			all = map[string]*model.Operation{}
-		}
-		all[name] = &result
-	}
-	return all
 }
 
 func (b *builder) bindAll(values map[string]value.Expr, from *instance) map[string]value.Expr {

@@ -224,6 +224,7 @@ func (q query) through(n *node, def *template.Requirement) (value.Expr, error) {
 
 func (q query) own(e *entity) (value.Expr, error) {
 	name, path := q.path[0].Text(), q.path[1:]
+	e.consult(name)
 	if e.isNode() && e.node.template.Substitute && !slices.Contains(e.read, name) {
 		if inside := e.node.inside; !q.attribute || inside == nil || inside.Mapping.Attributes[name].Unset() {
 			e.read = append(e.read, name)
@@ -290,10 +291,11 @@ func (p place) getArtifact(args []value.Expr) (value.Expr, error) {
 		if !e.isNode() {
 			continue
 		}
+		e.checkArtifactLocation(args)
 		if a := e.node.template.Artifacts[args[1].Text()]; a != nil && a.Remote {
 			return value.Const(a.File), nil
 		} else if a != nil {
-			bundle := p.scope.pack(packing{primary: a}, a.Dir.Join(a.File), nil)
+			bundle := p.scope.pack(packing{primary: a}, p.scope.locate(a), nil)
 			return value.Expr{Function: model.ArtifactPath, Args: []value.Expr{value.Const(bundle.Digest), value.Const(bundle.Entry)}}, nil
 		}
 	}

@@ -22,6 +22,8 @@ type operation struct {
 	model.Operation
 	stores []store
 	pos    yamlfile.Pos
+	// host is its operation_host.
+	host string
 }
 
 // store sends an output to an attribute.
@@ -29,6 +31,8 @@ type store struct {
 	output string
 	entity *entity
 	path   []string
+	// unmapped marks an output that is stored for its name alone.
+	unmapped bool
 }
 
 func (e *entity) interfaces() map[string]*template.Interface {
@@ -56,7 +60,7 @@ func (op *operation) store(output string, e *entity, path ...string) {
 		e.written = map[string]bool{}
 	}
 	e.written[path[0]] = true
-	op.stores = append(op.stores, store{output, e, path})
+	op.stores = append(op.stores, store{output: output, entity: e, path: path})
 }
 
 // keepOutput stores an output in an attribute of its own, whose name it returns.
@@ -102,11 +106,11 @@ func (e *entity) checkOperations(interfaces map[string]*template.Interface) {
 					op.Inputs[name] = e.input(input)
 				}
 			}
-			if def.Implementation != nil {
-				e.implement(op, def.Implementation)
-			}
 			for _, output := range template.Names(def.Outputs) {
 				e.mapOutput(op, output, def.Outputs[output])
+			}
+			if def.Implementation != nil {
+				e.implement(op, def.Implementation)
 			}
 		}
 	}
@@ -162,20 +166,18 @@ func (e *entity) implement(op *operation, implementation *template.Implementatio
 		return a
 	}
 	primary := resolve(implementation.Primary)
-	file := primary.Dir.Join(primary.File)
+	file := s.locate(primary)
 	op.Runner, op.Timeout, op.pos = runnerOf(primary, file), implementation.Timeout, implementation.Primary.Pos
-	if implementation.Host == "HOST" {
-		s.problems.Warnf(implementation.Primary.Pos, "operation_host has no effect: every artifact runs on the machine that deploys")
-	}
+	op.host = implementation.Host
 	var dependencies []source.Path
 	for _, a := range implementation.Dependencies {
-		dependencies = append(dependencies, resolve(a).Dir.Join(resolve(a).File))
+		dependencies = append(dependencies, s.locate(resolve(a)))
 	}
 	switch op.Runner {
 	case "":
 		s.blockf(primary.Pos, "cannot run %s: an implementation is a Bash script (.sh), an Ansible playbook (.yaml) or the folder of a Terraform module", primary.File)
 		return
-	case model.Nubes:
+	case model.Nubes, model.OpenStack:
 		op.Entry = primary.File
 		return
 	case model.Terraform:
@@ -185,28 +187,57 @@ func (e *entity) implement(op *operation, implementation *template.Implementatio
 	}
 	bundle := s.pack(packing{primary, implementation, op.Runner}, file, dependencies)
 	op.Bundle, op.Entry = bundle.Digest, bundle.Entry
-}
-
-// checkWhereScriptsRun warns of scripts that their author may expect to run on a machine in a cloud.
-func (n *node) checkWhereScriptsRun() {
-	for _, op := range n.operations {
-		if _, remote := op.Inputs["ansible_host"]; op.Runner != model.Bash && (op.Runner != model.Ansible || remote) {
-			continue
-		}
-		for host := range n.hosts() {
-			if create := host.operations["Standard.create"]; create != nil && create.Runner.Declarative() && host.node.capability("os") != nil {
-				n.scope.problems.Warnf(op.pos, "this runs on the machine that deploys, not on the node's host; to work there, use a playbook with the input ansible_host")
-			}
+	switch op.Runner {
+	case model.Ansible:
+		e.storeResults(op, bundle.Results())
+	case model.Terraform:
+		op.Sensitive = bundle.SensitiveVariables()
+		for _, name := range op.Sensitive {
+			s.secrets.Collect(op.Inputs[name].Value, true)
 		}
 	}
+}
+
+// storeResults has a playbook's results that are named like an attribute stored there, as xOpera does.
+func (e *entity) storeResults(op *operation, names []string) {
+	for _, name := range names {
+		mapped := slices.ContainsFunc(op.stores, func(s store) bool { return s.entity == e && s.path[0] == name })
+		if e.attribute(name) != nil && !mapped && name != model.StateKey && !strings.HasPrefix(name, "tosca_") {
+			op.store(name, e, name)
+			op.stores[len(op.stores)-1].unmapped = true
+		}
+	}
+}
+
+// locate returns the file of an artifact. A path that begins with a slash starts at the root of the CSAR, or else in
+// the folder of the template; what is not there is looked for on this machine.
+func (c *compiler) locate(a *template.Artifact) source.Path {
+	name, rooted := strings.CutPrefix(a.File, "/")
+	if !rooted {
+		return a.Dir.Join(a.File)
+	}
+	root := c.pkg.Entry.Dir()
+	for dir := root.Abs(); dir.IsDir() && dir.Dir() != dir; dir = dir.Dir() {
+		if dir.Join("TOSCA-Metadata/TOSCA.meta").IsFile() || dir.Join("TOSCA.meta").IsFile() {
+			root = dir
+			break
+		}
+	}
+	if _, err := root.Join(name).Stat(); err != nil {
+		return a.Dir.Join(a.File)
+	}
+	return root.Join(name)
 }
 
 // runnerOf goes by the names of the artifact's types, since every tool has its own for the same thing, and then by
 // the name of the file.
 func runnerOf(a *template.Artifact, file source.Path) model.Runner {
 	for t := a.Type; t != nil; t = t.Parent {
-		if t.Name == "nubes.artifacts.Service" {
+		switch t.Name {
+		case "nubes.artifacts.Service":
 			return model.Nubes
+		case "nubes.artifacts.OpenStackLookup":
+			return model.OpenStack
 		}
 		for _, runner := range []model.Runner{model.Bash, model.Ansible, model.Terraform} {
 			if strings.Contains(strings.ToLower(t.Name), string(runner)) {
@@ -266,4 +297,48 @@ func (n *node) mapWorkflows(inside *scope) {
 			n.operation(interfaceName + "." + name).Workflow = workflow
 		}
 	}
+}
+
+func (b *builder) operations(e *entity, i *instance) map[string]*model.Operation {
+	var all map[string]*model.Operation
+	for name, op := range e.operations {
+		if op.Runner == "" && op.Workflow == "" {
+			continue
+		}
+		result := op.Operation
+		if result.Inputs = b.bindAll(op.Inputs, i); op.Workflow != "" {
+			result.Workflow = i.workflowName(op.Workflow)
+		}
+		result.Outputs, result.Results = b.slots(op, i, false), b.slots(op, i, true)
+		result.Host = b.host(e.machineFor(name, op), op, i)
+		if all == nil {
+			all = map[string]*model.Operation{}
+		}
+		all[name] = &result
+	}
+	return all
+}
+
+// slots returns where the mapped, or else the unmapped, outputs of an operation are stored.
+func (b *builder) slots(op *operation, i *instance, unmapped bool) map[string][]model.Slot {
+	var all map[string][]model.Slot
+	for _, s := range op.stores {
+		if s.unmapped != unmapped {
+			continue
+		}
+		if all == nil {
+			all = map[string][]model.Slot{}
+		}
+		for _, holder := range b.seenFrom(i, s.entity) {
+			slot := model.Slot{Cell: model.Cell{Entity: holder.id, Key: s.entity.key(s.path[0])}, Path: s.path[1:]}
+			if def := s.entity.attribute(s.path[0]); def != nil && len(slot.Path) == 0 {
+				slot.Kind = def.Kind
+			}
+			all[s.output] = append(all[s.output], slot)
+		}
+	}
+	for _, slots := range all {
+		slices.SortFunc(slots, model.Slot.Compare)
+	}
+	return all
 }

@@ -60,7 +60,14 @@ func (n *node) choose(asked []string) *candidate {
 	}
 	var best []*candidate
 	for _, k := range s.index() {
-		if len(k.lacks(asked)) > 0 || n.rejects(k) != "" {
+		if len(k.lacks(asked)) > 0 {
+			continue
+		}
+		if n.meantFor(k) && k.problems.Errors() > 0 {
+			s.problems.Add(k.problems.Sorted()...)
+			return nil
+		}
+		if n.rejects(k) != "" {
 			continue
 		}
 		if len(best) == 0 || n.rank(k, asked) < n.rank(best[0], asked) {

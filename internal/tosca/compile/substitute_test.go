@@ -126,7 +126,6 @@ func TestChoice(t *testing.T) {
 		"lib/b.yaml":         "metadata: { tags: 'cloud, fast' }" + redis,
 		"lib/c.yaml":         strings.Replace(redis, "default: free", "description: The key of the license.", 1),
 		"lib/memcached.yaml": strings.Replace(redis, "equal: redis", "equal: memcached", 1),
-		"lib/broken.yaml":    strings.Replace(redis, "type: Redis", "type: Rediss", 1),
 		"lib/tags.yaml":      "c.yaml: [metal]",
 	})
 	tags := func(all []string, own ...string) compile.Options {
@@ -147,7 +146,7 @@ func TestChoice(t *testing.T) {
 
 	tree.refuse(t, tags([]string{"metal"}), "--input cache.license=VALUE\n  The key of the license.")
 	tree.refuse(t, compile.Options{}, "2 templates tie", "lib/a.yaml [cloud]: it fits\n", "lib/b.yaml [cloud, fast]: it fits, but has more extra tags",
-		"engine is redis, and must be equal: memcached", "lib/broken.yaml: it has errors")
+		"engine is redis, and must be equal: memcached")
 	tree.refuse(t, tags([]string{"metal"}, "fast"), "no template can substitute", "lib/b.yaml [cloud, fast]: it lacks the tag metal", "lib/c.yaml [metal]: it lacks the tag fast")
 	tree.refuse(t, compile.Options{Tags: map[string][]string{"": {"cloud"}, "cahce": {"fast"}}}, "--tag cahce: there is no abstract node")
 }

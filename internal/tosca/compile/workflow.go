@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"maps"
 	"slices"
 
 	"terraform.local/nubes/internal/tosca/model"
@@ -31,8 +32,8 @@ type activity struct {
 func (s *scope) checkWorkflows() {
 	s.workflows = map[string]*workflow{}
 	for name, def := range s.Workflows {
-		if s.Mapping == nil && (name == "deploy" || name == "undeploy") {
-			s.problems.Warnf(def.Pos, "\"nubes tosca %s\" follows the requirements, not this workflow; \"nubes tosca run %[1]s\" runs it", name)
+		if name == "deploy" || name == "undeploy" {
+			s.checkLifecycleWorkflow(name, def)
 		}
 		w := &workflow{def, map[string]model.Input{}, map[*template.Step][]task{}}
 		for name, p := range def.Inputs {
@@ -53,6 +54,24 @@ func (s *scope) checkWorkflows() {
 			}
 		}
 		s.workflows[name] = w
+	}
+}
+
+// checkLifecycleWorkflow refuses a workflow that stands for the derived order, but could not be followed.
+func (s *scope) checkLifecycleWorkflow(name string, def *template.Workflow) {
+	if s.parent != nil {
+		for _, operations := range s.Mapping.Workflows {
+			if slices.Contains(slices.Collect(maps.Values(operations)), name) {
+				return
+			}
+		}
+		s.blockf(def.Pos, "the workflow %q of a substitute cannot be followed; map an operation to it under substitution_mappings, or rename it", name)
+		return
+	}
+	for _, input := range template.Names(def.Inputs) {
+		if p := def.Inputs[input]; name == "deploy" && p.Required && p.Default().Unset() {
+			s.blockf(p.Pos, "input %q of the workflow deploy needs a default; give it one, or make it an input of the topology", input)
+		}
 	}
 }
 

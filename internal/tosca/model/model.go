@@ -54,9 +54,11 @@ type Relationship struct {
 	Requirement string `json:"requirement"`
 	Type        string `json:"type"`
 	// Target is where it ends. If that is inside a substitute, Via is the abstract node that the template names.
-	Target     string                `json:"target"`
-	Via        string                `json:"via,omitempty"`
-	HostedOn   bool                  `json:"hosted_on,omitempty"`
+	Target   string `json:"target"`
+	Via      string `json:"via,omitempty"`
+	HostedOn bool   `json:"hosted_on,omitempty"`
+	// BindsTo marks the relationship of a port to its machine.
+	BindsTo    bool                  `json:"binds_to,omitempty"`
 	Operations map[string]*Operation `json:"operations,omitempty"`
 }
 
@@ -69,11 +71,12 @@ const (
 	Ansible   Runner = "ansible"
 	Terraform Runner = "terraform"
 	Nubes     Runner = "nubes"
+	OpenStack Runner = "openstack"
 )
 
 // Declarative reports whether the runner brings about a state, so that it can run again over what it made, and
 // destroy that with no operation to say how.
-func (r Runner) Declarative() bool { return r == Terraform || r == Nubes }
+func (r Runner) Declarative() bool { return r == Terraform || r == Nubes || r == OpenStack }
 
 // Operation runs an artifact, or else a workflow.
 type Operation struct {
@@ -85,6 +88,21 @@ type Operation struct {
 	Inputs   map[string]value.Expr `json:"inputs,omitempty"`
 	Outputs  map[string][]Slot     `json:"outputs,omitempty"`
 	Workflow string                `json:"workflow,omitempty"`
+	// Results are outputs that no mapping names, and that the artifact need not return.
+	Results map[string][]Slot `json:"results,omitempty"`
+	// Sensitive names the inputs that the artifact declares secret.
+	Sensitive []string `json:"sensitive,omitempty"`
+	// Host is nil for an operation that runs on the machine that deploys.
+	Host *Host `json:"host,omitempty"`
+}
+
+// Host is the machine on which an operation runs.
+type Host struct {
+	Node string `json:"node"`
+	// The first of the Addresses that has a value counts.
+	Addresses []value.Expr `json:"addresses,omitempty"`
+	Port      value.Expr   `json:"port,omitzero"`
+	User      value.Expr   `json:"user,omitzero"`
 }
 
 // Cell is an attribute of a node or relationship.
@@ -138,9 +156,11 @@ func (op *Operation) Reads() []Cell {
 // Writes returns the attributes that the outputs are stored in.
 func (op *Operation) Writes() []Cell {
 	var cells []Cell
-	for _, slots := range op.Outputs {
-		for _, slot := range slots {
-			cells = append(cells, slot.Cell)
+	for _, outputs := range []map[string][]Slot{op.Outputs, op.Results} {
+		for _, slots := range outputs {
+			for _, slot := range slots {
+				cells = append(cells, slot.Cell)
+			}
 		}
 	}
 	return cells

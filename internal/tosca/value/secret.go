@@ -21,7 +21,7 @@ func (s Secrets) Collect(v any, isSecret bool) {
 		}
 	case map[string]any:
 		for name, member := range v {
-			s.Collect(member, isSecret || secret.IsName(name))
+			s.Collect(member, isSecret || isSecretMember(v, name))
 		}
 	default:
 		if !isSecret {
@@ -36,6 +36,11 @@ func (s Secrets) Collect(v any, isSecret bool) {
 	}
 }
 
+// isSecretMember reports whether a member is named like a secret, or is the keys of a Credential.
+func isSecretMember(members map[string]any, name string) bool {
+	return secret.IsName(name) || name == "keys" && (members["token"] != nil || members["token_type"] != nil)
+}
+
 // Redactor returns a filter that hides the secrets known now.
 func (s Secrets) Redactor() Redactor {
 	known := &secret.Redactor{}
@@ -45,6 +50,9 @@ func (s Secrets) Redactor() Redactor {
 
 // Redactor hides secrets.
 type Redactor struct{ known *secret.Redactor }
+
+// Add hides one more secret.
+func (r Redactor) Add(text string) { r.known.Add(text) }
 
 // Text returns a text without its secrets.
 func (r Redactor) Text(text string) string { return r.known.Redact(text) }
@@ -67,7 +75,9 @@ func (r Redactor) Value(name string, v any) any {
 	case map[string]any:
 		members := make(map[string]any, len(v))
 		for name, member := range v {
-			members[name] = r.Value(name, member)
+			if members[name] = r.Value(name, member); name == "keys" && isSecretMember(v, name) {
+				members[name] = secret.Redacted
+			}
 		}
 		return members
 	}
