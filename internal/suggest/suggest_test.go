@@ -19,7 +19,7 @@ func TestNearest(t *testing.T) {
 		"сирвир":  "сервер",
 		"dusk":    "disk",
 		"ids":     "",
-		"nmae":    "",
+		"node":    "",
 		"rugged":  "",
 		"vpc":     "",
 		"":        "",

@@ -3,6 +3,7 @@ package yamlfile
 import (
 	"io"
 	"io/fs"
+	"strings"
 )
 
 // The limits of any file. A caller may set a lower one on size.
@@ -13,22 +14,23 @@ const (
 	// maxAliased bounds the values that aliases add, and maxAliasedText their bytes.
 	maxAliased     = 2_000_000
 	maxAliasedText = 4 * maxSize
+	// The library compares each %TAG directive with all before it.
+	maxDirectives = 1000
 )
 
-// countMarks counts the characters that can open or separate values and comments, in text too. The library builds its
-// whole tree before it returns, at 160 bytes a node, and makes at most two nodes for each mark.
-func countMarks(data []byte) (marks int) {
+// estimateValues judges a file by its punctuation, in text too. The library builds its whole tree before it returns,
+// at 160 bytes a node, and makes at most twice as many nodes as this counts.
+func estimateValues(data []byte) (values int) {
 	for i, b := range data {
-		switch b {
-		case ',', ':', '?', '[', '{', '#':
-			marks++
-		case '-':
-			if i+1 == len(data) || data[i+1] <= ' ' || data[i+1] > '~' { // a blank, or a line break of Unicode
-				marks++
-			}
+		beforeBlank := i+1 == len(data) || data[i+1] <= ' ' || data[i+1] > '~' // Unicode has line breaks of its own
+		switch {
+		case b == ':' && beforeBlank:
+			values += 2
+		case b == '-' && beforeBlank, strings.IndexByte(",:?[{&!#", b) >= 0:
+			values++
 		}
 	}
-	return marks
+	return values
 }
 
 // ReadAtMost returns no more than limit bytes of a file, so that a huge one costs nothing to refuse.

@@ -35,8 +35,12 @@ func (c *converter) read(data []byte) *Node {
 		c.addf(endOf(before, c.file), "the file is not UTF-8; save it in that encoding")
 		return nil
 	}
-	if countMarks(data) > maxValues {
+	if estimateValues(data) > maxValues {
 		c.addf(start, "the file holds more than the limit of %d values, going by its commas, colons and other marks; split it", maxValues)
+		return nil
+	}
+	if bytes.Count(data, []byte("%TAG")) > maxDirectives {
+		c.addf(start, "the file holds more than the limit of %d %%TAG directives", maxDirectives)
 		return nil
 	}
 	if json.Valid(data) {
