@@ -11,6 +11,7 @@ linters:
     - bidichk
     - bodyclose
     - copyloopvar
+    - depguard
     - durationcheck
     - errname
     - errorlint
@@ -29,6 +30,120 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    depguard:
+      # Imports point down the table of packages in docs/guides/architecture.md. Each rule names packages and, after
+      # a "!", the only folders that may import them, so a new package starts at the bottom. A "$" ends an exact name.
+      rules:
+        cli:
+          files: ["**/internal/**", "!$test", "!**/internal/cli/**"]
+          deny:
+            - { pkg: terraform.local/nubes/internal/cli, desc: imports point down }
+        command-groups:
+          files: ["**/internal/cli/*/**", "!$test"]
+          list-mode: lax
+          allow: [terraform.local/nubes/internal/cli/cmdutil]
+          deny:
+            - { pkg: terraform.local/nubes/internal/cli, desc: command groups share only cmdutil }
+        provider:
+          files: ["**/internal/**", "!$test", "!**/internal/{cli,provider}/**"]
+          deny:
+            - { pkg: terraform.local/nubes/internal/provider, desc: imports point down }
+        tosca:
+          files: ["**/internal/**", "!$test", "!**/internal/{cli,provider,tosca}/**"]
+          deny:
+            - { pkg: terraform.local/nubes/internal/tosca, desc: imports point down }
+        scan:
+          files: ["**/internal/**", "!$test", "!**/internal/{cli,provider,tosca,scan}/**"]
+          deny:
+            - { pkg: terraform.local/nubes/internal/scan, desc: imports point down }
+        doctor:
+          files: ["**/internal/**", "!$test", "!**/internal/{cli,provider,tosca,scan,doctor}/**"]
+          deny:
+            - { pkg: terraform.local/nubes/internal/doctor, desc: imports point down }
+        catalog-tools:
+          files: ["**/internal/**", "!$test", "!**/internal/{cli,provider,tosca,scan,doctor,catalogdiff,example,specsync}/**"]
+          deny:
+            - { pkg: terraform.local/nubes/internal/catalogdiff, desc: imports point down }
+            - { pkg: terraform.local/nubes/internal/example, desc: imports point down }
+            - { pkg: terraform.local/nubes/internal/specsync, desc: imports point down }
+        lifecycle:
+          files: ["**/internal/**", "!$test", "!**/internal/{cli,provider,tosca,scan,doctor,catalogdiff,example,specsync,lifecycle}/**"]
+          deny:
+            - { pkg: terraform.local/nubes/internal/lifecycle, desc: imports point down }
+        plan:
+          files: ["**/internal/**", "!$test", "!**/internal/{cli,provider,tosca,scan,doctor,catalogdiff,example,specsync,lifecycle,plan}/**"]
+          deny:
+            - { pkg: terraform.local/nubes/internal/plan, desc: imports point down }
+        catalog:
+          files: ["**/internal/**", "!$test", "!**/internal/{cli,provider,tosca,scan,doctor,catalogdiff,example,specsync,lifecycle,plan,catalog}/**"]
+          deny:
+            - { pkg: terraform.local/nubes/internal/catalog$, desc: imports point down }
+        scan-stages:
+          files: ["**/internal/scan/*/**", "!$test"]
+          deny:
+            - { pkg: terraform.local/nubes/internal/scan$, desc: scan calls its stages }
+        job:
+          files: ["**/internal/lifecycle/job/**", "!$test"]
+          deny:
+            - { pkg: terraform.local/nubes/internal/lifecycle$, desc: the engine calls jobs }
+        journal:
+          files: ["**/internal/lifecycle/journal/**", "!$test"]
+          deny:
+            - { pkg: terraform.local/nubes/internal/lifecycle, desc: the engine and its jobs call the journal }
+        # The rules below name all that a folder may import from internal.
+        pure-plan:
+          files: ["**/internal/plan/**", "!$test"]
+          list-mode: lax
+          allow:
+            - terraform.local/nubes/internal/catalog$
+            - terraform.local/nubes/internal/plan
+            - terraform.local/nubes/internal/secret
+            - terraform.local/nubes/internal/spec$
+            - terraform.local/nubes/internal/suggest
+            - terraform.local/nubes/internal/version
+            - terraform.local/nubes/internal/yamlfile
+          deny:
+            - { pkg: terraform.local/nubes/internal, desc: plan does no I/O }
+            - { pkg: io/fs, desc: plan does no I/O }
+            - { pkg: io/ioutil, desc: plan does no I/O }
+            - { pkg: net$, desc: plan does no I/O }
+            - { pkg: net/http, desc: plan does no I/O }
+            - { pkg: os, desc: plan does no I/O }
+            - { pkg: syscall, desc: plan does no I/O }
+        clients:
+          files: ["**/internal/{catalog,deck,plugin,sandbox}/**", "!$test"]
+          list-mode: lax
+          allow:
+            - terraform.local/nubes/internal/secret
+            - terraform.local/nubes/internal/spec$
+            - terraform.local/nubes/internal/suggest
+            - terraform.local/nubes/internal/version
+            - terraform.local/nubes/internal/yamlfile
+          deny:
+            - { pkg: terraform.local/nubes/internal, desc: the sandbox and our clients know nothing of each other }
+        spec-and-tfcli:
+          files: ["**/internal/{spec,tfcli}/**", "!$test"]
+          list-mode: lax
+          allow:
+            - terraform.local/nubes/internal/secret
+            - terraform.local/nubes/internal/suggest
+            - terraform.local/nubes/internal/version
+            - terraform.local/nubes/internal/yamlfile
+          deny:
+            - { pkg: terraform.local/nubes/internal, desc: imports point down }
+        text:
+          files: ["**/internal/{secret,yamlfile}/**", "!$test"]
+          list-mode: lax
+          allow:
+            - terraform.local/nubes/internal/secret
+            - terraform.local/nubes/internal/suggest
+          deny:
+            - { pkg: terraform.local/nubes/internal, desc: imports point down }
+        leaves:
+          files: ["**/internal/{suggest,version}/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: terraform.local/nubes/internal, desc: imports point down }
     errcheck:
       exclude-functions:
         - fmt.Fprint
