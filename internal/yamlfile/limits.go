@@ -10,7 +10,7 @@ import (
 const (
 	maxSize   = 64 << 20
 	maxDepth  = 100
-	maxValues = 1_000_000
+	maxValues = 800_000
 	// maxAliased bounds the values that aliases add, and maxAliasedText their bytes.
 	maxAliased     = 2_000_000
 	maxAliasedText = 4 * maxSize

@@ -84,9 +84,9 @@ func TestFaultsAreCapped(t *testing.T) {
 
 // The stray brace would be a syntax error, had the library seen the file.
 func TestADenseFileIsRefusedBeforeItIsParsed(t *testing.T) {
-	for item, count := range map[string]int{"1,": 1_000_000, "-\n": 1_000_000, "?\n": 1_000_000, "a:\n": 500_000, "- &a\n": 500_000} {
+	for item, count := range map[string]int{"1,": 800_000, "-\n": 800_000, "?\n": 800_000, "a:\n": 400_000, "- &a\n": 400_000} {
 		root, faults := yamlfile.Parse([]byte("}["+strings.Repeat(item, count)), "f")
-		if root != nil || len(faults) != 1 || !strings.Contains(faults[0].Cause, "limit of 1000000 values") {
+		if root != nil || len(faults) != 1 || !strings.Contains(faults[0].Cause, "limit of 800000 values") {
 			t.Errorf("many of %q give %v", item, faults)
 		}
 	}
