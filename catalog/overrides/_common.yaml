@@ -11,7 +11,7 @@ operations:
   reconcile: {description: Refreshes the platform's record of the instance from the real system.}
   redeploy: {description: Deploys the instance again from its source.}
   restart: {description: Restarts the instance.}
-  recovery: {description: Restores from a backup. A parameter that is left out takes the instance's own value.}
+  recovery: {description: Restores from a backup. A parameter that is left out takes the instance's own value., restores: true}
 
 params:
   # Groups.
@@ -43,8 +43,8 @@ params:
   domain: {description: "A full domain name whose A record points at the realm, or one label for a name in the realm's zone."}
   masterIpSpace: {description: "IP space of the external address, such as internet-no-antiddos-v1, or no-needed for none."}
   slaveIpSpace: {description: "IP space of the replicas' external address, or no-needed for none."}
-  masterAccessList: {description: Addresses and subnets that may reach the external address. An empty list admits everyone., access_list: true}
-  slaveAccessList: {description: Addresses and subnets that may reach the replicas' external address. An empty list admits everyone., access_list: true}
+  masterAccessList: {description: Addresses and subnets that may reach the external address. An empty list admits everyone., access_list: true, guards: accessConfiguration.masterIpSpace}
+  slaveAccessList: {description: Addresses and subnets that may reach the replicas' external address. An empty list admits everyone., access_list: true, guards: accessConfiguration.slaveIpSpace}
 
   # Backups.
   s3Uid: {description: The S3 account that holds the data., ref: s3}
@@ -54,7 +54,9 @@ params:
   deleteS3Bucket: {description: Whether deleting the instance also destroys the bucket with its backups.}
 
   # Applications.
-  gitPath: {description: HTTPS address of the Git repository.}
+  gitPath:
+    description: HTTPS address of the Git repository.
+    when_omitted: The platform's sample application will run, with the variables that are set here.
   healthPath: {description: "Path that answers 200 when the application is well. If empty, only the port is checked."}
   jsonEnv: {description: Environment variables of the application.}
 

@@ -4,7 +4,7 @@ params:
   failAtStart: {description: Whether the job dies at once and leaves its operation pending for ever.}
   failInProgress: {description: Whether the job fails after it has started.}
   whereFail: {description: "Stage at which fail_in_progress strikes: 1 prepare, 2 data fill, 3 after the vault write."}
-  bodymessage: {description: A text that is written to the vault., secret: true}
+  bodymessage: {description: A text that is written to the vault., secret: true, in_vault: bodymessage}
   mapExample: {description: A sample of a map.}
   mapExample.subparam1: {description: A sample string.}
   mapExample.subparam2: {description: A sample string.}

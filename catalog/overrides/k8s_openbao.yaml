@@ -1,12 +1,13 @@
 summary: OpenBao secret store (Raft cluster) on Kubernetes, with KV engines, secrets and policies as subresources.
 delete: {after_suspend: true, wait_days: 14}
 operations:
-  recovery_secrets: {description: Rolls a live secret back to one of its versions.}
+  recovery_secrets: {description: Rolls a live secret back to one of its versions., restores: true}
 params:
   domain: {unique_in: domain}
 subresources:
   kv:
     summary: A key-value engine (version 2) of an OpenBao store. Deleting it deletes every secret in it.
+    contains: {secrets: kvName}
     params:
       kvName: {description: Name of the engine.}
   policy:

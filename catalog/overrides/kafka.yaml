@@ -1,7 +1,8 @@
 summary: Apache Kafka cluster on Kubernetes with topics and certificate-authenticated users.
 params:
   clusterConfiguration.replicas: {description: Number of brokers.}
-  accessConfiguration.allocationExternal: {description: Whether the cluster has an external address.}
+  accessConfiguration.allocationExternal: {description: Whether the cluster has an external address., opens_access: true}
+  accessConfiguration.masterAccessList: {guards: accessConfiguration.allocationExternal}
 subresources:
   topic:
     summary: A topic of a Kafka cluster.

@@ -13,6 +13,7 @@ subresources:
   team:
     summary: A team on the inference API.
     holds_data: false
+    needed_by: {secrets: teamName}
     params:
       teamName: {description: Name of the team.}
       models: {description: "Models that the team may use, out of those granted to the organization."}

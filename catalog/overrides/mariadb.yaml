@@ -11,7 +11,7 @@ subresources:
     summary: A user of a MariaDB server, with all privileges on its databases.
     holds_data: false
     params:
-      password: {description: The user's password., generate: true}
+      password: {description: The user's password., generate: true, in_vault: users}
       dbName: {description: The databases to grant. They must exist.}
       dbName.dbname: {description: Name of the database; this key is all in lower case.}
       accessHosts: {description: "The host pattern, as in user@host."}

@@ -1,6 +1,6 @@
 summary: MongoDB replica set on Kubernetes (Percona operator) with S3 backups, rollback and users.
 operations:
-  rollback: {description: Restores the cluster from one of its backups. Later changes are lost., as_resource: true}
+  rollback: {description: Restores the cluster from one of its backups. Later changes are lost., as_resource: true, restores: true}
 params:
   clusterConfiguration.disk: {grow_only: true}
   backupConfiguration.retain: {description: Number of scheduled backups kept.}

@@ -1,5 +1,6 @@
 summary: Nextcloud file sharing on Kubernetes, built on an existing PostgreSQL and Redis, with file backups in Velero.
 operations:
+  create_backup: {while_suspended: true}
   recovery: {description: "Makes a new instance from a backup, and leaves this one alone. A parameter that is left out takes this instance's value."}
 params:
   clusterConfiguration.disk: {description: "Disk for users' files, in GB.", grow_only: true}

@@ -1,6 +1,6 @@
 summary: Managed PostgreSQL cluster on Kubernetes (Zalando operator) with S3 backups, users and databases.
 operations:
-  create: {timeout: 7m}
+  create: {timeout: 20m}
   restart: {description: Deletes the cluster's pods so that they start again. It can break the cluster.}
 params:
   clusterConfiguration.disk: {floor_when: autoscaleConfiguration.enabled}
@@ -10,12 +10,12 @@ params:
   postgresConfiguration.version: {description: Major version of PostgreSQL.}
   postgresConfiguration.poolerMaster: {description: "Whether writes go through PgBouncer, an extra pod of 200 millicores and 400 MiB."}
   postgresConfiguration.poolerSlave: {description: "Whether reads go through PgBouncer, an extra pod of 200 millicores and 400 MiB."}
-  postgresConfiguration.sslRequired: {description: Whether clients must use TLS.}
+  postgresConfiguration.sslRequired: {description: Whether clients must use TLS., opens_access: true}
   postgresConf: {description: "Runtime settings, under PostgreSQL's own names."}
   postgresConf.log_connections: {description: Whether connections are logged.}
   postgresConf.log_disconnections: {description: Whether disconnections are logged.}
   postgresConf.max_connections: {description: Greatest number of connections.}
-  backupConfiguration.s3Uid: {description: The S3 account that holds the backups. The platform needs one.}
+  backupConfiguration.s3Uid: {description: The S3 account that holds the backups. The platform needs one., needed: true}
   backupConfiguration.retain: {description: Number of full backups kept.}
   backupConfiguration.incrementCount: {description: Number of incremental backups.}
   mtlsConfiguration: {description: "Client certificates, which need ssl_required."}
@@ -40,7 +40,7 @@ subresources:
     needed_by: {database: dbOwner}
     params:
       role: {description: "app_user reads and writes rows; ddl_user also makes databases and roles."}
-      mtlsAccess: {description: Whether the user may sign in with a certificate and no password.}
+      mtlsAccess: {description: Whether the user may sign in with a certificate and no password., opens_access: true}
 rules:
   - Backups need an existing S3 instance, named by backupConfiguration.s3Uid. create lists the field as an optional string with an all-zero default although it is described as mandatory.
   - 'Reserved user names: admin, postgres, standby.'

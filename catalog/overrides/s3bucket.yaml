@@ -3,9 +3,9 @@ params:
   s3UserUid: {description: The S3 account that owns the bucket.}
   bucketName: {description: Name of the bucket.}
   maxSize: {description: "Greatest size, in bytes; -1 is no limit."}
-  readAll: {description: Whether anyone may download objects.}
-  listAll: {description: Whether anyone may list objects.}
-  corsAll: {description: Whether anyone may read the CORS settings.}
+  readAll: {description: Whether anyone may download objects., opens_access: true}
+  listAll: {description: Whether anyone may list objects., opens_access: true}
+  corsAll: {description: Whether anyone may read the CORS settings., opens_access: true}
   placement: {description: The default storage class.}
 rules:
   - The S3 account (12) must exist first.

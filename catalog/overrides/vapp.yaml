@@ -1,5 +1,7 @@
 summary: 'A Cloud Director vApp: the container that VMs are created in, tied to one vDC and one Edge.'
 delete: {after_suspend: true, wait_days: 14, takes_contents: true}
+operations:
+  suspend: {warning: Suspending a vApp powers off every VM in it., stops_contents: true}
 params:
   vappName: {description: "Name of the vApp, unique in the organization. It is part of the DNS names of its VMs."}
 rules:

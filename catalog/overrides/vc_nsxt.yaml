@@ -5,7 +5,7 @@ params:
   vdcGroupUid: {description: The group of virtual data centers.}
   needEnableAVI: {description: Whether the load balancer is on.}
   virtualServicesCount: {description: Number of virtual services reserved on the load balancer.}
-  qosProfile: {description: The QoS profile. The platform does not apply it yet.}
+  qosProfile: {description: The QoS profile. The platform does not apply it yet., unused: true}
   ipSpaceName: {description: "IP space of the SNAT address, or no-needed for none. Leave it out if nubes_vc_nsxt_snat sets it."}
   routedNetConfiguration: {description: The routed network.}
   routedNetConfiguration.ipAddrPool: {description: "The network, a /24 in CIDR form.", immutable: true}

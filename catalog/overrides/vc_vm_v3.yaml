@@ -15,7 +15,7 @@ params:
   imageVm: {description: "The image, such as Ubuntu_22-20G, Debian_13-20G or RockyLinux_9-16G-cloudinit.", value_list: open}
   userLogin: {description: The SSH account.}
   userPublicKey: {description: "The account's public key, in OpenSSH format."}
-  cloudInit: {description: A cloud-config document.}
+  cloudInit: {description: A cloud-config document., free_text: true}
   ipSpaceName: {description: "IP space of the public address, or no-needed for none."}
   sameSnat: {description: Whether the VM goes out through its own public address rather than the shared SNAT.}
   accessIpList: {description: Addresses and subnets that may reach the public address., access_list: true}

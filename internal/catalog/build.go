@@ -54,6 +54,7 @@ func (b *builder) service() *Service {
 			service.Settings = append(service.Settings, &Setting{name, service, param, traits})
 		}
 	}
+	service.types = service.listTypes()
 	b.checkOverride(service)
 	return service
 }
@@ -101,7 +102,7 @@ func (b *builder) params(raws []spec.Param, parent *Param, traits map[string]Par
 func (b *builder) param(raw *spec.Param, parent *Param, traits map[string]ParamTraits) *Param {
 	param := &Param{
 		Code: raw.Code, Name: attributeName(raw.Code, parent == nil), Path: raw.Code,
-		Mandatory: raw.Required, Masked: raw.Sensitive, Volatile: raw.VolatileDefault,
+		RequiredByAPI: raw.Required, Unreadable: raw.Sensitive, Volatile: raw.VolatileDefault,
 		limits: limitsOf(raw),
 	}
 	param.Kind, param.Repeated = KindOf(raw.DataType, len(raw.SubParams) > 0)
@@ -116,8 +117,9 @@ func (b *builder) param(raw *spec.Param, parent *Param, traits map[string]ParamT
 	if parent != nil && parent.Kind == Object && parent.Sensitive() {
 		param.Secret = true
 	}
-	// A password never has a fixed default.
-	if param.Kind != Object && param.Default == "" && !param.Masked && (!param.Secret || param.Kind != String) && param.Fits(raw.Default) {
+	param.FreeText = param.FreeText || parent == nil && param.Kind == JSON && len(raw.SubParams) == 0 && !param.AccessList
+	// A password never has a fixed default, and a reference to nothing always fails.
+	if param.Kind != Object && param.Default == "" && raw.Default != NilUUID && !param.Unreadable && (!param.Secret || param.Kind != String) && param.Fits(raw.Default) {
 		param.Default = raw.Default
 	}
 	if param.ValueList != JunkList && param.Kind != Bool {
@@ -128,7 +130,10 @@ func (b *builder) param(raw *spec.Param, parent *Param, traits map[string]ParamT
 	}
 	param.Members = b.params(raw.SubParams, param, traits)
 	// A top-level reference is never read back by the existing provider, whose files may therefore lack it.
-	param.Required = param.needsUser() && (parent != nil || raw.RefServiceID == 0)
+	param.Required = param.needsUser() && !param.Needed && (parent != nil || raw.RefServiceID == 0)
+	if param.Kind == Object {
+		param.Required = slices.ContainsFunc(param.Members, func(member *Param) bool { return member.Required })
+	}
 	b.checkNames(param.Members, raw.Line)
 	return param
 }

@@ -69,6 +69,8 @@ type Service struct {
 	Additions []string
 	// Spec is what the API says, overlay included.
 	Spec *spec.Service
+
+	types []*ResourceType
 }
 
 // Operation returns the operation of that name, or nil.

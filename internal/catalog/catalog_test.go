@@ -92,7 +92,7 @@ func TestOperationTraitsAreLayered(t *testing.T) {
 	postgres, s3 := loaded(t).Service("postgres"), loaded(t).Service("s3")
 	same(t, "own, common and default timeouts",
 		[]time.Duration{postgres.Operation(Create).Timeout, postgres.Operation("delete_user").Timeout, postgres.Operation(Delete).Timeout},
-		[]time.Duration{7 * time.Minute, 6 * time.Minute, 10 * time.Minute})
+		[]time.Duration{20 * time.Minute, 6 * time.Minute, 10 * time.Minute})
 	same(t, "warning after the trial", s3.Operation(Modify).WarningFor(map[string]string{"isTrial": "false"}), "")
 	same(t, "warning in the trial", s3.Operation(Modify).WarningFor(map[string]string{"isTrial": "True"}), s3.Operation(Modify).Warning)
 }

@@ -123,7 +123,7 @@ func (p *Param) checkPattern(text string) *Problem {
 func (p *Param) checkChoices(text string) *Problem {
 	items := []any{text}
 	if p.Kind == List {
-		items = listItems(text)
+		items = ListItems(text)
 	}
 	if len(p.Choices) == 0 || !slices.ContainsFunc(items, func(item any) bool { return !slices.Contains(p.Choices, Text(item)) }) {
 		return nil
@@ -172,7 +172,7 @@ func (p *Param) checkItem(item map[string]any) (doubt *Problem) {
 	for _, member := range p.Members {
 		codes = append(codes, member.Code)
 		value := item[member.Code]
-		if value == nil && member.Required && !member.Masked {
+		if value == nil && member.Required && !member.Unreadable {
 			return refusal("lacks the key %s; keys are spelt as in the API", member.Code)
 		}
 		if value == nil || IsMask(value) || p.RemovedAs[member.Code] != "" && Text(value) == p.RemovedAs[member.Code] {

@@ -20,29 +20,33 @@ func (p *Param) Matches(want, have string) bool {
 	case Int, Bool:
 		return Text(p.Encode(want)) == Text(p.Encode(have))
 	case List:
-		return sameItems(listItems(want), listItems(have), false, sameDocument, nil)
+		return sameItems(ListItems(want), ListItems(have), false, sameDocument, nil)
 	case JSON:
 		return p.matchesDocument(p.Encode(want), p.Encode(have))
 	}
 	// The platform trims what it stores, but a secret is taken as it is.
-	return !p.Masked && sameDocument(strings.TrimSpace(want), strings.TrimSpace(have))
+	want, have = strings.TrimSpace(want), strings.TrimSpace(have)
+	return !p.Sensitive() && (want == have || p.takesUUID() && IsUUID(want) && strings.EqualFold(want, have))
 }
 
 func (p *Param) matchesDocument(want, have any) bool {
 	wantItems, wantsList := want.([]any)
 	haveItems, hasList := have.([]any)
 	switch {
+	case p.Secret || p.Unreadable:
+		return FormatJSON(want) == FormatJSON(have)
 	case wantsList && hasList && p.Repeated:
-		return sameItems(wantItems, haveItems, p.Ordered, p.matchesItem, p.addedByPlatform)
+		return sameItems(wantItems, haveItems, p.Ordered, p.MatchesItem, p.AddedByPlatform)
 	case wantsList && hasList && (p.AccessList || p.IsMember()):
 		return sameItems(wantItems, haveItems, false, sameDocument, nil)
 	case len(p.Members) > 0:
-		return p.matchesItem(want, have)
+		return p.MatchesItem(want, have)
 	}
 	return sameDocument(want, have)
 }
 
-func (p *Param) matchesItem(want, have any) bool {
+// MatchesItem is Matches for one item of a list.
+func (p *Param) MatchesItem(want, have any) bool {
 	wanted, isObject := want.(map[string]any)
 	held, holdsObject := have.(map[string]any)
 	if !isObject || !holdsObject {
@@ -65,7 +69,7 @@ func (p *Param) matchesItem(want, have any) bool {
 }
 
 func (p *Param) hiddenIn(item map[string]any) bool {
-	return p.Masked && (item[p.Code] == nil || IsMask(item[p.Code]))
+	return p.Unreadable && (item[p.Code] == nil || IsMask(item[p.Code]))
 }
 
 // Hides reports whether a text from the cloud lacks secrets that belong in it.
@@ -75,7 +79,8 @@ func (p *Param) Hides(text string) bool {
 	})
 }
 
-func (p *Param) addedByPlatform(item any) bool {
+// AddedByPlatform reports whether an item of a list appears unasked.
+func (p *Param) AddedByPlatform(item any) bool {
 	members, _ := item.(map[string]any)
 	return slices.ContainsFunc(p.PlatformAdds, func(added map[string]string) bool { return hasMembers(members, added) })
 }
@@ -112,7 +117,7 @@ func sameItems(want, have []any, ordered bool, same func(want, have any) bool, e
 	return true
 }
 
-// sameDocument ignores key order, the type of scalars and the case of UUIDs, and nothing else.
+// sameDocument ignores key order and the type of scalars, and nothing else.
 func sameDocument(a, b any) bool {
 	switch a := a.(type) {
 	case map[string]any:
@@ -137,8 +142,7 @@ func sameDocument(a, b any) bool {
 	case map[string]any, []any:
 		return false
 	}
-	x, y := Text(a), Text(b)
-	return x == y || IsUUID(x) && strings.EqualFold(x, y)
+	return Text(a) == Text(b)
 }
 
 // Lower reports whether one number or version is below another.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -32,6 +31,10 @@ func TestMatches(t *testing.T) {
 		{"toy mode", "a", "A", false},
 		{"toy mode", "1.0", "1", false},
 		{"toy owner", upperUID, lowerUID, true},
+		{"toy mode", upperUID, lowerUID, false},
+		{"flask jsonEnv", `{"a":"` + upperUID + `"}`, `{"a":"` + lowerUID + `"}`, false},
+		{"toy peers", `[{"uid":"` + upperUID + `"}]`, `[{"uid":"` + lowerUID + `"}]`, true},
+		{"k8s_openbao_secrets secretData", `{"pin":1}`, `{"pin":"1"}`, false},
 		{"pgadmin password", "pass ", "pass", false},
 		{"dummy arr", "a, 2", `[2,"a"]`, true},
 		{"dummy arr", "a", "a,a", false},
@@ -110,7 +113,7 @@ func respelt(t *rapid.T, document any, countdown *int) any {
 	case rapid.Bool().Draw(t, "as it is"):
 		return document
 	}
-	return strings.ReplaceAll(Text(document), lowerUID, upperUID)
+	return Text(document)
 }
 
 func TestMeaningOutlastsSpellingAndNoChangeIsMissed(t *testing.T) {

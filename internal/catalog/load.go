@@ -144,7 +144,7 @@ func (from sources) assemble() (*Catalog, *faults) {
 func typeClashes(built *Catalog) (clashes []error) {
 	taken := map[string]string{"service_operation": "the provider", "instances": "the provider", "realms": "the provider"}
 	for _, service := range built.Services {
-		for _, resourceType := range service.ResourceTypes() {
+		for _, resourceType := range service.types {
 			name := resourceType.Name
 			if owner, clash := taken[name]; clash {
 				clashes = append(clashes, &spec.Error{File: service.Spec.File, Line: 1,

@@ -25,7 +25,7 @@ operations:
       - {id: 3, code: owner}
       - {id: 4, code: password, required: true, default: changeme}
       - {id: 5, code: login, data_type: map-fixed, is_sensitive: true, sub_params: [{code: key}]}
-      - {id: 6, code: peers, data_type: array-map-fixed, sub_params: [{code: uid}, {code: key, is_sensitive: true}]}
+      - {id: 6, code: peers, data_type: array-map-fixed, sub_params: [{code: uid, data_type: uuid}, {code: key, is_sensitive: true}]}
       - {id: 7, code: steps, data_type: array-map-fixed, sub_params: [{code: run}]}
   - {name: modify, id: 2, params: [{id: 1, code: size, data_type: integer > 0, maxvalue: 9}, {id: 2, code: mode, value_list: [b, c]}]}
   - name: create_user

@@ -169,6 +169,7 @@ func markAdditions(loaded, base *Catalog) {
 				now.Key = append(now.Key, now.Params.Find(param.Code))
 			}
 		}
+		service.types = service.listTypes()
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 func TestBuiltinFolderAsOverlayChangesNothing(t *testing.T) {
 	c := must(Load("../../catalog"))
 	for i, service := range loaded(t).Services {
-		if diff := cmp.Diff(service, c.Services[i], cmp.AllowUnexported(Param{}, limits{}), cmpopts.IgnoreTypes(&spec.Service{}),
+		if diff := cmp.Diff(service, c.Services[i], cmp.AllowUnexported(Service{}, Param{}, limits{}), cmpopts.IgnoreTypes(&spec.Service{}),
 			cmpopts.IgnoreFields(Service{}, "Operations")); diff != "" {
 			t.Errorf("%s:\n%s", service.Name, diff)
 		}
@@ -97,5 +97,5 @@ subresources:
 	same(t, "what is built in",
 		[]any{postgres.HoldsData, postgres.Subresource("database").HoldsData, postgres.Subresource("database").NameForm(),
 			cpu.Default, cpu.CreateOnly(), postgres.Operation(Create).Timeout, postgres.Operation("recovery").AsResource},
-		[]any{true, true, "DB_NAME", "500", false, 7 * time.Minute, false})
+		[]any{true, true, "DB_NAME", "500", false, 20 * time.Minute, false})
 }

@@ -19,6 +19,20 @@ type ParamTraits struct {
 	Ref string `yaml:"ref"`
 	// Secret hides a value that the spec does not flag.
 	Secret bool `yaml:"secret"`
+	// FreeText marks a text of the user's own that may hold secrets. Any document without members is one.
+	FreeText bool `yaml:"free_text"`
+	// InVault names the field of the instance's vault into which the platform copies the value.
+	InVault string `yaml:"in_vault"`
+	// Needed marks a value without which create fails, though the spec calls it optional.
+	Needed bool `yaml:"needed"`
+	// Unused marks a value that the platform neither applies nor shows, so that leaving it out loses nothing.
+	Unused bool `yaml:"unused"`
+	// WhenOmitted is a warning for a new object whose file leaves the value out.
+	WhenOmitted string `yaml:"when_omitted"`
+	// OpensAccess marks a switch that lets more in with any value but its default, and so returns to that when it is removed.
+	OpensAccess bool `yaml:"opens_access"`
+	// Guards is the path of the external address that an access list protects. The address needs the list.
+	Guards string `yaml:"guards"`
 	// Generate makes up a random value for a subresource when the user gives none.
 	Generate  bool      `yaml:"generate"`
 	ValueList ListTrust `yaml:"value_list"`
@@ -63,6 +77,12 @@ type OperationTraits struct {
 	// Warning is shown at plan; with WhenOutput, only while that output of the instance is true.
 	Warning    string `yaml:"warning"`
 	WhenOutput string `yaml:"when_output"`
+	// WhileSuspended says that the operation runs on a suspended instance.
+	WhileSuspended bool `yaml:"while_suspended"`
+	// Restores marks an operation that overwrites data, and so must not run twice by accident.
+	Restores bool `yaml:"restores"`
+	// StopsContents says that the operation also stops the instances that refer to this one.
+	StopsContents bool `yaml:"stops_contents"`
 	// AsResource also offers the operation as a resource that runs it whenever its arguments change.
 	AsResource bool `yaml:"as_resource"`
 }
@@ -96,6 +116,8 @@ type SubresourceTraits struct {
 	GivenByParent string `yaml:"given_by_parent"`
 	// NeededBy maps another subresource to its parameter that names this one, which cannot go while it is named.
 	NeededBy map[string]string `yaml:"needed_by"`
+	// Contains is as NeededBy, for subresources that are deleted with this one.
+	Contains map[string]string `yaml:"contains"`
 }
 
 type subresourceOverride struct {

@@ -34,10 +34,11 @@ func (b *builder) checkOverride(service *Service) {
 	b.checkTraits(b.own.Params, slices.DeleteFunc(slices.Clone(service.Operations), func(o *Operation) bool { return o.Kind == spec.KindSubresource }), "params")
 	for _, name := range sortedKeys(b.own.Subresources) {
 		b.demand(service.Subresource(name) != nil, "subresource "+name, "subresources", name)
-		neededBy := b.own.Subresources[name].NeededBy
-		for _, other := range sortedKeys(neededBy) {
-			needer := service.Subresource(other)
-			b.demand(needer != nil && needer.Params.Find(neededBy[other]) != nil, "subresource "+other+" with "+neededBy[other], "subresources", name, "needed_by")
+		for key, links := range map[string]map[string]string{"needed_by": b.own.Subresources[name].NeededBy, "contains": b.own.Subresources[name].Contains} {
+			for _, other := range sortedKeys(links) {
+				linked := service.Subresource(other)
+				b.demand(linked != nil && linked.Params.Find(links[other]) != nil, "subresource "+other+" with "+links[other], "subresources", name, key)
+			}
 		}
 	}
 	for _, setting := range service.Settings {
@@ -87,6 +88,7 @@ func (b *builder) checkTraits(traits map[string]ParamTraits, operations []*Opera
 		b.require(!trait.Generate || keys[0] == "subresources" && param.Kind == String, "only a string of a subresource can be generated", at("generate")...)
 		b.require(!trait.Shared || len(param.ItemKey) > 0, "a shared list needs item_key", at("shared")...)
 		b.demand(trait.FloorWhen == "" || lookUp(trait.FloorWhen) != nil, "parameter "+trait.FloorWhen, at("floor_when")...)
+		b.demand(trait.Guards == "" || lookUp(trait.Guards) != nil, "parameter "+trait.Guards, at("guards")...)
 		members := slices.Concat(trait.ItemKey, sortedKeys(trait.RemovedAs))
 		for _, item := range trait.PlatformAdds {
 			members = append(members, sortedKeys(item)...)

@@ -34,12 +34,12 @@ type Param struct {
 	Repeated bool
 	Members  Params
 
-	// Mandatory says that the platform wants a value, and Required that nobody but the user can supply it.
-	Mandatory, Required bool
+	// RequiredByAPI says that the platform wants a value, and Required that nobody but the user can supply it.
+	RequiredByAPI, Required bool
 	// Volatile says that only the live form knows the default.
 	Volatile bool
-	// Masked says that the platform never shows the value again.
-	Masked bool
+	// Unreadable says that the platform never shows the value again.
+	Unreadable bool
 	// Output marks a name that the platform gives, which no operation takes.
 	Output bool
 	// RefServiceID is the service whose instance the value names, or AnyService.
@@ -75,12 +75,15 @@ func (p *Param) needsUser() bool {
 	if p.Kind == Object {
 		return slices.ContainsFunc(p.Members, (*Param).needsUser)
 	}
-	return p.Mandatory && p.Default == "" && !p.Volatile && !p.Generate
+	return (p.RequiredByAPI || p.Needed) && p.Default == "" && !p.Volatile && !p.Generate
 }
+
+// Confidential reports whether the value must stay off the screen: it is sensitive, or free text.
+func (p *Param) Confidential() bool { return p.FreeText || p.Sensitive() }
 
 // Sensitive reports whether the value is a secret or holds one.
 func (p *Param) Sensitive() bool {
-	return p.Secret || p.Masked || p.Kind == JSON && slices.ContainsFunc(p.Members, (*Param).Sensitive)
+	return p.Secret || p.Unreadable || p.Kind == JSON && slices.ContainsFunc(p.Members, (*Param).Sensitive)
 }
 
 // Params are the parameters of one operation or object.

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"terraform.local/nubes/internal/secret"
 	"terraform.local/nubes/internal/spec"
 )
 
@@ -103,7 +104,7 @@ func (ps Params) Read(live map[string]any) Values {
 
 // Read turns a leaf's live value into text. It reports false for one that is absent, masked or not of the leaf's kind.
 func (p *Param) Read(live any) (text string, shown bool) {
-	if live == nil || p.Masked || p.Secret && IsMask(live) {
+	if live == nil || p.Unreadable || p.Secret && IsMask(live) {
 		return "", false
 	}
 	text = Text(live)
@@ -160,7 +161,7 @@ func (p *Param) Fits(text string) (ok bool) {
 	return true
 }
 
-// Encode turns a leaf's text into what is sent: a bare number or boolean, a document, or a string, with UUIDs in lower case.
+// Encode turns a leaf's text into what is sent: a bare number or boolean, a document, or a string, with references in lower case.
 func (p *Param) Encode(text string) any {
 	var value any = text
 	switch p.Kind {
@@ -186,26 +187,28 @@ func (p *Param) Encode(text string) any {
 	return p.lowerUUIDs(value)
 }
 
-// lowerUUIDs is LowerUUIDs for all but secrets, which are sent as they are.
-func (p *Param) lowerUUIDs(document any) any {
-	if p == nil || !p.Sensitive() {
-		return LowerUUIDs(document)
-	}
-	if p.Secret || p.Masked {
-		return document
-	}
-	switch document := document.(type) {
+// lowerUUIDs puts the references in a value in lower case, since jobs compare them as text. All else goes as written.
+func (p *Param) lowerUUIDs(value any) any {
+	switch value := value.(type) {
+	case string:
+		if p.takesUUID() && IsUUID(value) {
+			return strings.ToLower(value)
+		}
 	case []any:
-		for i, item := range document {
-			document[i] = p.lowerUUIDs(item)
+		for i, item := range value {
+			value[i] = p.lowerUUIDs(item)
 		}
 	case map[string]any:
-		for code, member := range document {
-			document[code] = p.Members.Find(code).lowerUUIDs(member)
+		for _, member := range p.Members {
+			if held, set := value[member.Code]; set {
+				value[member.Code] = member.lowerUUIDs(held)
+			}
 		}
 	}
-	return document
+	return value
 }
+
+func (p *Param) takesUUID() bool { return p.IsReference() || p.IsUUID() }
 
 // Empty is what is sent for no value, or nil where nothing can be.
 func (p *Param) Empty() any {
@@ -220,29 +223,6 @@ func (p *Param) Empty() any {
 		return ""
 	}
 	return map[string]any{}
-}
-
-// LowerUUIDs copies a document with each string that is a UUID in lower case, since jobs compare them as text.
-func LowerUUIDs(document any) any {
-	switch document := document.(type) {
-	case string:
-		if IsUUID(document) {
-			return strings.ToLower(document)
-		}
-	case []any:
-		items := make([]any, len(document))
-		for i, item := range document {
-			items[i] = LowerUUIDs(item)
-		}
-		return items
-	case map[string]any:
-		members := make(map[string]any, len(document))
-		for key, member := range document {
-			members[key] = LowerUUIDs(member)
-		}
-		return members
-	}
-	return document
 }
 
 // Items returns the objects in the text of a Repeated leaf.
@@ -262,8 +242,8 @@ func FormatItems(items []map[string]any) string {
 	return FormatJSON(append([]map[string]any{}, items...))
 }
 
-// listItems returns the scalars in the text of a List leaf.
-func listItems(text string) []any {
+// ListItems returns the scalars in the text of a List leaf.
+func ListItems(text string) []any {
 	items, isArray := Open(text).([]any)
 	if !isArray {
 		for _, item := range spec.SplitList(text) {
@@ -283,8 +263,10 @@ func (ps Params) Secrets(values Values) (secrets []string) {
 
 func (p *Param) secrets(text string) (secrets []string) {
 	switch {
-	case text == "" || !p.Sensitive():
-	case p.Secret || p.Masked:
+	case text == "":
+	case !p.Confidential():
+		secrets = secret.Find(text)
+	case p.Secret || p.Unreadable || p.FreeText:
 		secrets = slices.Compact(append([]string{text}, Strings(Open(text))...))
 	default:
 		for _, object := range p.objects(text) {

@@ -12,7 +12,7 @@ func (s subject) params(before, after catalog.Params, nameOf func(*catalog.Param
 		at := s
 		at.Attribute = strings.TrimPrefix(s.Attribute+"."+name, ".")
 		switch {
-		case was == nil && now.Needed():
+		case was == nil && now.MustBeSet():
 			at.notef(breaking, "added, and required")
 		case was == nil:
 			at.notef(harmless, "added")
@@ -32,7 +32,7 @@ func (s subject) param(was, now *catalog.Param) {
 		s.params(was.Members, now.Members, func(p *catalog.Param) string { return p.Name })
 		return
 	}
-	s.restriction(was.Needed(), now.Needed(), "required")
+	s.restriction(was.MustBeSet(), now.MustBeSet(), "required")
 	s.restriction(was.CreateOnly(), now.CreateOnly(), "fixed at create")
 	// Terraform refuses an output that holds a sensitive value and does not say so.
 	s.restriction(was.Sensitive(), now.Sensitive(), "sensitive")

@@ -26,7 +26,7 @@ func (v values) shows(param *catalog.Param) bool {
 		return true
 	}
 	_, given := v.given[param.Path]
-	return given || param.Needed() || slices.Contains(v.key, param) && !param.Output
+	return given || param.MustBeSet() || slices.Contains(v.key, param) && !param.Output
 }
 
 func (v values) attribute(param *catalog.Param) hclwrite.Tokens {
@@ -66,7 +66,7 @@ func (v values) plain(param *catalog.Param) hclwrite.Tokens {
 func (v values) document(param *catalog.Param) hclwrite.Tokens {
 	var members []hclwrite.ObjectAttrTokens
 	for _, member := range param.Members {
-		if member.Mandatory || v.shows(member) {
+		if member.RequiredByAPI || v.shows(member) {
 			key := hclwrite.TokensForValue(cty.StringVal(member.Code))
 			if identifier.MatchString(member.Code) && member.Code != "for" {
 				key = hclwrite.TokensForIdentifier(member.Code)

@@ -41,7 +41,7 @@ func (c *creation) adopt(ctx context.Context, uid string) (*deck.Instance, error
 	_, replaced := c.finished.Load(suspendedKey(uid))
 	strict := instance.Phase == deck.PhaseSuspended && !replaced && !resumed
 	if err := c.compare(ctx, instance, func(p *catalog.Param) bool {
-		return p.CreateOnly() || p.IsReference() || strict && p.AtCreate != nil && p.Mandatory
+		return p.CreateOnly() || p.IsReference() || strict && p.AtCreate != nil && p.RequiredByAPI
 	}); err != nil {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func (c *creation) compare(ctx context.Context, instance *deck.Instance, chosen 
 	for _, leaf := range c.Service.Params.Leaves() {
 		want, given := c.Values[leaf.Path]
 		have, shown := live[leaf.Path]
-		if given && leaf.Masked && leaf.CreateOnly() {
+		if given && leaf.Unreadable && leaf.CreateOnly() {
 			warnUnchecked(ctx, c.Service.Params.Label(leaf.Path), c.what())
 		}
 		if !given || !shown || !chosen(leaf) || leaf.Satisfied(want, have, live) {

@@ -193,7 +193,7 @@ func (c *creation) finish(ctx context.Context, own *deck.Instance, fresh bool) (
 func (c *creation) known() catalog.Values {
 	known := catalog.Values{}
 	for _, leaf := range c.Service.Params.Leaves() {
-		if text, given := c.Values[leaf.Path]; given || leaf.Masked && c.record.AdoptedAt.IsZero() {
+		if text, given := c.Values[leaf.Path]; given || leaf.Unreadable && c.record.AdoptedAt.IsZero() {
 			known[leaf.Path] = text
 		}
 	}

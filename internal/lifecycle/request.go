@@ -75,7 +75,7 @@ func (r *request) paramFor(field deck.Field, among catalog.Params, path string) 
 	if param := among.Find(field.Code); param != nil {
 		return param
 	}
-	param := &catalog.Param{Code: field.Code, Name: field.Code, Path: path, Mandatory: field.Required, Masked: field.Sensitive}
+	param := &catalog.Param{Code: field.Code, Name: field.Code, Path: path, RequiredByAPI: field.Required, Unreadable: field.Sensitive}
 	param.Kind, param.Repeated = catalog.KindOf(field.DataType, len(field.Members) > 0)
 	return param
 }
@@ -104,7 +104,7 @@ func (r *request) value(param *catalog.Param, field deck.Field, live any) (any, 
 	if param.Repeated {
 		return r.items(param, field, text, live)
 	}
-	if text == "" && (param.Kind == catalog.Int || param.Kind == catalog.Bool || param.IsReference()) && !param.Mandatory {
+	if text == "" && (param.Kind == catalog.Int || param.Kind == catalog.Bool || param.IsReference()) && !param.RequiredByAPI {
 		return nil, nil
 	}
 	return param.Encode(text), nil
@@ -112,8 +112,8 @@ func (r *request) value(param *catalog.Param, field deck.Field, live any) (any, 
 
 // fallback is the value of a parameter for which neither the user nor the cloud has one.
 func (r *request) fallback(param *catalog.Param, field deck.Field, live any) (any, error) {
-	needed := param.Mandatory || field.Required
-	if r.live != nil && (param.AccessList || param.Masked && needed || param.Sensitive() && catalog.IsMask(live)) {
+	needed := param.RequiredByAPI || field.Required
+	if r.live != nil && (param.AccessList || param.Unreadable && needed || param.Sensitive() && catalog.IsMask(live)) {
 		return nil, r.cannotGuess(param)
 	}
 	// An operation that restates an object must not give it what it never had.
@@ -147,7 +147,7 @@ func (r *request) cannotGuess(param *catalog.Param) error {
 
 func (r *request) object(param *catalog.Param, field deck.Field, live any) (any, error) {
 	held, _ := catalog.Open(live).(map[string]any)
-	optional := !param.Mandatory && !field.Required
+	optional := !param.RequiredByAPI && !field.Required
 	if optional && r.live != nil && len(held) == 0 && !r.gives(param) {
 		return nil, nil
 	}
@@ -176,7 +176,7 @@ func (r *request) object(param *catalog.Param, field deck.Field, live any) (any,
 		}
 	}
 	for code, value := range whole {
-		object[code] = catalog.LowerUUIDs(value)
+		object[code] = value
 	}
 	blank := !slices.ContainsFunc(slices.Collect(maps.Values(object)), func(value any) bool { return value != "" })
 	if blank && len(held) == 0 && optional {
@@ -198,7 +198,7 @@ func (r *request) carriedOver(param *catalog.Param, field deck.Field, held map[s
 			known = param.Members.Find(code) != nil
 		}
 		if !known && !catalog.IsMask(value) {
-			kept[code] = catalog.LowerUUIDs(value)
+			kept[code] = value
 		}
 	}
 	return kept
@@ -232,10 +232,10 @@ func (r *request) items(param *catalog.Param, field deck.Field, text string, liv
 			items[i] = item
 		}
 		for _, member := range param.Members {
-			if member.Masked && r.live != nil && (item[member.Code] == nil || catalog.IsMask(item[member.Code])) {
+			if member.Unreadable && r.live != nil && (item[member.Code] == nil || catalog.IsMask(item[member.Code])) {
 				return nil, r.cannotGuess(param)
 			}
-			if text := defaultOf(member, memberField(field, member.Code), member.Mandatory); item[member.Code] == nil && text != "" {
+			if text := defaultOf(member, memberField(field, member.Code), member.RequiredByAPI); item[member.Code] == nil && text != "" {
 				item[member.Code] = member.Encode(text)
 			}
 		}

@@ -113,7 +113,7 @@ func (change Change) differences(service *catalog.Service, instance *deck.Instan
 			if want == "true" {
 				differences[path] = want
 			}
-		case leaf.Masked, leaf.Hides(have), !leaf.Satisfied(want, have, after), !shown && leaf.AccessList:
+		case leaf.Unreadable, leaf.Hides(have), !leaf.Satisfied(want, have, after), !shown && leaf.AccessList:
 			differences[path] = want
 		}
 	}

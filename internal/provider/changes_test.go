@@ -22,10 +22,10 @@ func TestSpellingIsNoChange(t *testing.T) {
 	w.Config(config("BACKUPS", upper, spaced))
 	w.Apply()
 
-	t.Run("UUIDs are sent in lower case, also inside JSON, and state keeps the spelling", func(t *testing.T) {
+	t.Run("references are sent in lower case, free text as written, and state keeps the spelling", func(t *testing.T) {
 		wantEqual(t, "the UUID sent", c.only("s3bucket", "by-uid").Operations[0].Sent["s3UserUid"], s3)
 		wantEqual(t, "the nested UUID sent", c.only("postgres", "db").Param("backupConfiguration.s3Uid"), s3)
-		wantEqual(t, "the JSON sent", c.only("flask", "app").Operations[0].Sent["jsonEnv"], `{"A":"`+s3+`","B":1}`)
+		wantEqual(t, "the JSON sent", c.only("flask", "app").Operations[0].Sent["jsonEnv"], `{"A":"`+upper+`","B":1}`)
 		wantEqual(t, "the UUID in state", w.Resource("nubes_postgres.db").Text("backup_configuration.s3_uid"), upper)
 	})
 	t.Run("a name stands for the running instance, not its deleted namesake, and stays a name", func(t *testing.T) {
@@ -39,7 +39,7 @@ func TestSpellingIsNoChange(t *testing.T) {
 		wantEqual(t, "the health path", w.Resource("nubes_flask.app").Get("app_configuration.health_path"), nil)
 	})
 
-	w.Config(config(s3, "backups", `{"A":"`+s3+`","B":"1"}`))
+	w.Config(config(s3, "backups", `{"A":"`+upper+`","B":"1"}`))
 	w.WantEmptyPlan()
 	w.Config(config("BACKUPS", upper, spaced))
 	w.Destroy()

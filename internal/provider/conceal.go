@@ -20,7 +20,7 @@ func (c *concealer) document(key string, value any, params catalog.Params) any {
 		for name, member := range value {
 			if param := params.Find(name); param == nil {
 				members[name] = c.document(name, member, nil)
-			} else if param.Secret || param.Masked {
+			} else if param.Secret || param.Unreadable {
 				members[name] = redacted(member)
 			} else {
 				members[name] = c.document("", member, param.Members)

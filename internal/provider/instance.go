@@ -139,7 +139,7 @@ func (r *instanceResource) change(config, prior, plan object, m *memory) lifecyc
 	change := lifecycle.Change{Set: r.fields.toSend(config, plan, prior, m), Known: r.fields.configured(config, plan), Claimed: catalog.Values{}}
 	for _, f := range r.fields {
 		held, inState := textOf(f.in(prior))
-		if _, configured := change.Known[f.Path]; !configured && f.Masked && !inState && !m.Foreign && prior.get(f.twinVersion()).IsNull() {
+		if _, configured := change.Known[f.Path]; !configured && f.Unreadable && !inState && !m.Foreign && prior.get(f.twinVersion()).IsNull() {
 			change.Known[f.Path] = ""
 		}
 		if slices.Contains(m.Claimed, f.Path) {

@@ -39,7 +39,7 @@ func (s *session) refresh(ctx context.Context, all fields, state object, live ca
 		value := f.in(state)
 		held, _ := textOf(value)
 		// The existing provider reads the platform's mask into state.
-		if f.Masked && catalog.IsMask(held) {
+		if f.Unreadable && catalog.IsMask(held) {
 			value, m.Imported, m.Foreign = f.null(), true, true
 		}
 		have, shown := live[f.Path]

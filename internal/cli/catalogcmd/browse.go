@@ -170,7 +170,7 @@ func attributesOf(known *catalog.Catalog, params catalog.Params, inJSON bool) (v
 	for _, param := range params {
 		view := attributeView{
 			Name: param.Name, Code: param.Code, Type: param.TypeName(), Description: param.Description,
-			Required: param.Needed(), ReadOnly: param.Output, CreateOnly: param.CreateOnly(), Sensitive: param.Sensitive(),
+			Required: param.MustBeSet(), ReadOnly: param.Output, CreateOnly: param.CreateOnly(), Sensitive: param.Sensitive(),
 			Default: param.Default, VolatileDefault: param.Volatile && !param.Generate, Choices: param.Choices, Pattern: param.Pattern(),
 			Members: attributesOf(known, param.Members, param.Kind == catalog.JSON),
 		}

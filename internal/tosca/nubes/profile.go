@@ -147,7 +147,7 @@ func (p profile) properties(owner string, params catalog.Params) map[string]defi
 			continue
 		}
 		d := definition{Type: typeOf(param), Description: param.Description}
-		if !param.Needed() {
+		if !param.MustBeSet() {
 			d.Required = new(false)
 		}
 		if param.Kind == catalog.Object || param.Repeated {

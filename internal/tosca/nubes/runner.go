@@ -206,7 +206,7 @@ func (t *task) updateInstance(ctx context.Context, instance *deck.Instance) (*de
 	}
 	change := lifecycle.Change{Set: set, Known: maps.Clone(t.values), Claimed: t.owned.Values, Suspended: new(false)}
 	for _, leaf := range t.Service.Params.Leaves() {
-		if _, given := t.values[leaf.Path]; !given && leaf.Masked && !t.adopt {
+		if _, given := t.values[leaf.Path]; !given && leaf.Unreadable && !t.adopt {
 			change.Known[leaf.Path] = t.owned.Values[leaf.Path]
 		}
 	}
