@@ -21,7 +21,7 @@ func newSandboxCommand(env *cmdutil.Env) *cobra.Command {
 	var listen, catalogDir string
 	var quirks, quirkNames []string
 	var quirkHelp strings.Builder
-	for _, quirk := range sandbox.Quirks() {
+	for _, quirk := range sandbox.AllQuirks() {
 		quirkNames = append(quirkNames, string(quirk))
 		fmt.Fprintf(&quirkHelp, "\n  %-23s%s", quirk, quirk.Effect())
 	}

@@ -125,7 +125,7 @@ func TestActionsRunOperationsWithTypedParameters(t *testing.T) {
 	c := newCloud(t, sandbox.Options{})
 	c.addBackups()
 	w := tftest.New(t, tftest.Terraform(t), c.endpoint)
-	w.Config(postgres("db", sized("memory = 2048"), `lifecycle {
+	config := postgres("db", sized("memory = 2048"), `lifecycle {
     action_trigger {
       events  = [after_create]
       actions = [action.nubes_postgres_restart.it]
@@ -141,11 +141,16 @@ action "nubes_postgres_recovery" "it" {
     cluster_configuration = { cpu = 900 }
   }
 }
-`)
+`
+	w.Config(config)
 	w.Apply()
+	if err := c.Run(c.only("postgres", "db").UID, "create_backup", nil); err != nil {
+		t.Fatal(err)
+	}
+	w.Config(strings.Replace(config, "base-1", c.only("postgres", "db").Subresources["backup"][0]["backupName"].(string), 1))
 	w.Succeeds(w.Run("apply", "-auto-approve", "-invoke=action.nubes_postgres_recovery.it"))
-	c.wantRan("postgres", "db", "create", "restart", "recovery")
-	wantEqual(t, "the size sent", c.only("postgres", "db").Operations[2].Sent["clusterConfiguration"], `{"cpu":900,"disk":10,"memory":2048,"replicas":1}`)
+	c.wantRan("postgres", "db", "create", "restart", "create_backup", "recovery")
+	wantEqual(t, "the size sent", c.only("postgres", "db").Operations[3].Sent["clusterConfiguration"], `{"cpu":900,"disk":10,"memory":2048,"replicas":1}`)
 }
 
 func TestQueryFindsAnAccountAndItsIdentitiesImport(t *testing.T) {

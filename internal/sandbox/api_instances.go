@@ -100,15 +100,20 @@ func (s *Sandbox) summary(inst *instance, phase Status) object {
 	if count := len(inst.operations); count > 0 {
 		summary["lastOperation"], summary["lastOperationUid"] = inst.operations[count-1].Name, inst.operations[count-1].UID
 	}
+	if s.plays(NoServiceID, inst) {
+		delete(summary, "serviceId")
+	}
 	return summary
 }
 
 func (s *Sandbox) explain(inst *instance, phase Status) string {
 	switch {
-	case s.quirks[OddStatuses] && inst.busy != nil:
+	case s.plays(OddStatuses, inst) && inst.busy != nil:
 		return "Выполняется операция"
-	case s.quirks[OddStatuses] && inst.Phase == NotCreated && inst.hasRun():
+	case s.plays(OddStatuses, inst) && inst.Phase == NotCreated && inst.hasRun():
 		return "Ошибка создания"
+	case s.plays(ActiveStatuses, inst) && phase == Running:
+		return cmp.Or(inst.StatusText, []string{"deployed", "Active"}[inst.Revision%2])
 	default:
 		return cmp.Or(inst.StatusText, string(phase))
 	}
@@ -121,11 +126,15 @@ func (s *Sandbox) getInstance(c *call, inst *instance) reply {
 	whole["operationIsPending"] = inst.busy != nil && inst.busy.pending(now)
 	whole["operationIsInProgress"] = inst.busy != nil && inst.busy.inProgress(now)
 	whole["availableOperations"] = s.availableOperations(inst)
-	if c.wants("state") {
+	if c.wants("state") && !s.plays(NoState, inst) {
 		whole["state"] = s.showState(inst, phase)
 	}
 	if !c.oldBase {
 		whole["isCreated"] = phase != NotCreated
+	}
+	if inst.editAnswer != nil {
+		whole = patched(nil, whole)
+		inst.editAnswer(whole)
 	}
 	return success(object{"instance": c.selected(whole)})
 }
@@ -188,11 +197,11 @@ func (s *Sandbox) deleteInstance(_ *call, inst *instance) reply {
 }
 
 func (s *Sandbox) getSecret(c *call, inst *instance) reply {
-	secret, stored := inst.Vault[c.PathValue("name")]
+	secret, stored := s.shownVault(inst)[c.PathValue("name")]
 	switch {
 	case !stored || inst.Phase == Deleted:
 		return problem(http.StatusNotFound, "Secret not found %s", c.PathValue("name"))
-	case s.quirks[PlainVault]:
+	case s.plays(PlainVault, inst):
 		return reply{status: http.StatusOK, body: []byte(secret)}.with("Content-Type", "text/plain;charset=utf-8")
 	default:
 		return success(object{"value": secret})

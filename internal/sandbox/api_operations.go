@@ -68,7 +68,7 @@ func (s *Sandbox) blocker(inst *instance) *operation {
 	if s.quirks[BusyConflict] && inst.busy != nil {
 		return inst.busy
 	}
-	if i := slices.IndexFunc(inst.operations, (*operation).isDraft); i >= 0 && s.quirks[BlockingDrafts] {
+	if i := slices.IndexFunc(inst.operations, func(o *operation) bool { return o.isDraft() && !o.Rejected }); i >= 0 && s.quirks[BlockingDrafts] {
 		return inst.operations[i]
 	}
 	return nil
@@ -160,12 +160,15 @@ func (s *Sandbox) runOperation(_ *call, op *operation) reply {
 	if err := s.refuseRun(op.instance, op.form); err != nil {
 		return badRequest(err)
 	}
-	s.submit(op)
-	named := op
-	if op.Name == opDelete {
-		named = s.followUp(op)
+	s.beginOutage()
+	if s.rejects(op) {
+		return orchestratorFault()
 	}
-	if s.quirks[False500] {
+	if s.plays(LateRun, op.instance) {
+		return s.delayRun(op)
+	}
+	named := s.start(op)
+	if s.plays(False500, op.instance) {
 		return exception("key [EXECUTABLE] doesn't exist")
 	}
 	return created(named.UID)
@@ -203,13 +206,18 @@ func (s *Sandbox) getOperation(c *call, op *operation) reply {
 	}
 	if !op.isDraft() {
 		whole["submitResult"] = "201"
+	} else if op.Rejected {
+		whole["submitResult"] = "404"
 	}
 	if op.Finished {
 		whole["isSuccessful"], whole["duration"] = op.Error == "", op.EndsAt.Sub(op.StartsAt).Seconds()
 	} else if op.started(now) {
 		whole["duration"] = now.Sub(op.StartsAt).Seconds()
 	}
-	if c.wants("state") {
+	if s.withholdsVerdict(op) {
+		whole["isSuccessful"], whole["errorLog"] = nil, nil
+	}
+	if c.wants("state") && !s.plays(NoState, inst) {
 		whole["state"] = s.showState(inst, inst.Phase)
 	}
 	if s.quirks[BrokenForms] && strings.Contains(strings.ToLower(c.query.Get("fields")), "cfsparams") {

@@ -14,29 +14,52 @@ import (
 const mask = "*******"
 
 func (s *Sandbox) showState(inst *instance, phase Status) any {
-	if inst.Phase == NotCreated {
+	blank := s.plays(BlankParts, inst)
+	switch {
+	case inst.Phase == NotCreated && blank:
+		return ""
+	case inst.Phase == NotCreated:
 		return nil
 	}
+	inst = s.asShown(inst)
 	view := s.viewOf(inst)
-	params := view.members(inst.service.state, inst.Params)
-	if s.quirks[TextValues] {
+	params := view.members(inst.service.state, s.inOldShape(inst))
+	if s.plays(TextValues, inst) {
 		for _, p := range inst.service.state {
 			if value := params[p.Code]; value != nil && p.isStructured() {
 				params[p.Code] = text(value)
 			}
 		}
 	}
-	return object{
+	out, vault := s.showOut(inst), s.shownVault(inst)
+	shown := object{
 		"isSuspended": phase == Suspended,
 		"isDeleted":   phase == Deleted,
 		"params":      view.shuffle(params),
-		"out":         s.showOut(inst),
+		"out":         out,
 		"vault": object{
 			"url":      "https://vault.example.test",
 			"userPath": "sandbox/" + inst.UID,
-			"fields":   append([]string{}, slices.Sorted(maps.Keys(inst.Vault))...),
+			"fields":   append([]string{}, slices.Sorted(maps.Keys(vault))...),
 		},
 	}
+	for part, size := range map[string]int{"params": len(params), "out": len(out), "vault": len(vault)} {
+		if blank && size == 0 {
+			shown[part] = []any{"", []any{}}[view.draw(part)>>31]
+		}
+	}
+	return shown
+}
+
+func (s *Sandbox) shownVault(inst *instance) map[string]string {
+	users, stored := inst.Vault["users"]
+	if !stored || !s.plays(OtherVaultField, inst) {
+		return inst.Vault
+	}
+	vault := maps.Clone(inst.Vault)
+	delete(vault, "users")
+	vault["credentials"] = users
+	return vault
 }
 
 // showOut adds the subresources to the outputs.
@@ -44,7 +67,7 @@ func (s *Sandbox) showOut(inst *instance) map[string]any {
 	out, view := overlaid(inst.Out, nil), s.viewOf(inst)
 	view.omitsSecrets = true
 	for noun, kind := range inst.service.collections {
-		if kind.InParams || s.quirks[HiddenSubresources] && !kind.Documented {
+		if kind.InParams || s.plays(HiddenSubresources, inst) && !kind.Documented {
 			continue
 		}
 		var params []*param
@@ -74,7 +97,7 @@ type view struct {
 }
 
 func (s *Sandbox) viewOf(inst *instance) view {
-	return view{fmt.Sprint(s.options.Seed, inst.Name, inst.Revision), s.quirks[OmittedSecrets]}
+	return view{fmt.Sprint(s.options.Seed, inst.Name, inst.Revision), s.plays(OmittedSecrets, inst)}
 }
 
 func (v view) draw(key string) uint32 { return crc32.ChecksumIEEE([]byte(v.chance+key)) * 2654435761 }

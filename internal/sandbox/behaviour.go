@@ -18,6 +18,7 @@ var platformFiles embed.FS
 // platform is what the cloud does beyond its specs. platform/README.md describes the files.
 type platform struct {
 	Labels     map[string]string `hcl:"labels,optional"`
+	FlatCodes  map[string]string `hcl:"flat_codes,optional"`
 	Behaviours []*behaviour      `hcl:"service,block"`
 }
 
@@ -38,6 +39,7 @@ type behaviour struct {
 	OnlyWhileSuspended []string `hcl:"only_while_suspended,optional"`
 	RetentionDays      int      `hcl:"retention_days,optional"`
 	Dependants         string   `hcl:"dependants,optional"`
+	Powers             bool     `hcl:"powers_dependants,optional"`
 	Clones             []string `hcl:"clones,optional"`
 
 	Let    hcl.Expression `hcl:"let"`
@@ -104,7 +106,7 @@ var loadPlatform = sync.OnceValues(func() (*platform, error) {
 	if err != nil {
 		return nil, err
 	}
-	whole := &platform{Labels: map[string]string{}}
+	whole := &platform{Labels: map[string]string{}, FlatCodes: map[string]string{}}
 	for _, name := range names {
 		source, err := platformFiles.ReadFile(name)
 		if err != nil {
@@ -116,6 +118,7 @@ var loadPlatform = sync.OnceValues(func() (*platform, error) {
 			return nil, diags
 		}
 		maps.Copy(whole.Labels, part.Labels)
+		maps.Copy(whole.FlatCodes, part.FlatCodes)
 		whole.Behaviours = append(whole.Behaviours, part.Behaviours...)
 	}
 	return whole, nil

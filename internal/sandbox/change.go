@@ -85,7 +85,7 @@ func (c *change) replaceParams() {
 		switch {
 		case !given:
 			delete(c.next.Params, p.Code)
-		case p.DataType == typeObjects && len(list) == 0 && c.sandbox.quirks[StickyLists]:
+		case p.DataType == typeObjects && len(list) == 0 && c.sandbox.plays(StickyLists, c.instance):
 		default:
 			c.next.Params[p.Code] = c.withCreateOnlyMembers(p, value)
 		}
@@ -225,6 +225,7 @@ func (c *change) commit() {
 		}
 	}
 	c.publish()
+	c.instance.migrated = c.instance.migrated || c.form.Name == opModify
 	switch {
 	case c.form.Name == opCreate:
 		c.addItems()
@@ -232,6 +233,12 @@ func (c *change) commit() {
 		for _, dependant := range c.sandbox.store.holding(claimOfUse(c.instance.UID)) {
 			next := dependant.state
 			next.Phase = Deleted
+			c.sandbox.store.setState(dependant, next)
+		}
+	case (c.form.Name == opSuspend || c.form.Name == opResume) && svc.Powers && c.sandbox.plays(PoweredOffMachines, c.instance):
+		for _, dependant := range c.sandbox.store.holding(claimOfUse(c.instance.UID)) {
+			next := dependant.state
+			next.Phase, next.SuspendedAt = c.next.Phase, c.next.SuspendedAt
 			c.sandbox.store.setState(dependant, next)
 		}
 	case slices.Contains(svc.Clones, c.form.Name):

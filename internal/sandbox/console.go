@@ -257,6 +257,15 @@ func (s *Sandbox) SetAuxiliary(uid string) error {
 	})
 }
 
+// EditAnswer has edit change each answer to a read of the instance, as plain JSON data, until it is called with nil.
+// The instance itself stays as it is. edit must not call the sandbox.
+func (s *Sandbox) EditAnswer(uid string, edit func(instance map[string]any)) error {
+	return s.edit(uid, func(inst *instance) error {
+		inst.editAnswer = edit
+		return nil
+	})
+}
+
 // set changes how the sandbox behaves from now on.
 func (s *Sandbox) set(change func()) {
 	s.mu.Lock()
@@ -293,6 +302,9 @@ func (s *Sandbox) SetFaults(share float64) { s.set(func() { s.options.Faults = s
 
 // SetJobTime changes Options.JobTime for the jobs to come.
 func (s *Sandbox) SetJobTime(jobTime time.Duration) { s.set(func() { s.options.JobTime = jobTime }) }
+
+// SetLag changes Options.Lag.
+func (s *Sandbox) SetLag(lag time.Duration) { s.set(func() { s.options.Lag = lag }) }
 
 // SetQuota changes Options.Quota.
 func (s *Sandbox) SetQuota(quota int) { s.set(func() { s.options.Quota = quota }) }

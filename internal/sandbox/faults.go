@@ -36,7 +36,7 @@ func (s *Sandbox) gateway(r *http.Request) (refusal reply, refused bool) {
 		return errorPage(http.StatusForbidden), true
 	case s.quirks[RateLimit] && s.window.count > requestsPerSecond:
 		return tooManyRequests(time.Second), true
-	case !strings.EqualFold(scheme, "Bearer") || token == "":
+	case !strings.EqualFold(scheme, "Bearer") || token == "", s.now().Before(s.outageEnd):
 		return unauthorized("Authentication required"), true
 	case s.options.Token != "" && token != s.options.Token,
 		s.quirks[ExpiringTokens] && expired(token, s.now()):
@@ -89,11 +89,14 @@ func (s *Sandbox) drawFault(r *http.Request) fault {
 		{truncates: true},
 	}
 	if r.Pattern == runRoute {
-		orchestrator := fault{prevents: true, instead: problem(http.StatusFailedDependency,
-			"missing dependency: orchestrator communication error:404 Not Found")}
+		orchestrator := fault{prevents: true, instead: orchestratorFault()}
 		faults = append(faults, orchestrator, orchestrator, fault{instead: false500()}, fault{instead: false500()})
 	}
 	return faults[s.dice.IntN(len(faults))]
+}
+
+func orchestratorFault() reply {
+	return problem(http.StatusFailedDependency, "missing dependency: orchestrator communication error:404 Not Found")
 }
 
 func false500() reply { return exception("key [RESPONSEHEADER] doesn't exist") }

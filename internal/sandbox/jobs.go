@@ -79,6 +79,15 @@ func (s *Sandbox) submit(op *operation) {
 	s.store.touchOperation(op)
 }
 
+// start submits a draft, and returns the operation that the answer to its run names.
+func (s *Sandbox) start(op *operation) *operation {
+	s.submit(op)
+	if op.Name == opDelete {
+		return s.followUp(op)
+	}
+	return op
+}
+
 // followUp is the operation that the platform adds to a delete. It always fails.
 func (s *Sandbox) followUp(deletion *operation) *operation {
 	op := s.store.newOperation(deletion.instance, deletion.form, s.now())
@@ -87,6 +96,7 @@ func (s *Sandbox) followUp(deletion *operation) *operation {
 }
 
 func (s *Sandbox) finishDueJobs() {
+	s.startLateRuns()
 	now := s.now()
 	var due []*operation
 	s.jobs = slices.DeleteFunc(s.jobs, func(op *operation) bool {
@@ -98,11 +108,12 @@ func (s *Sandbox) finishDueJobs() {
 	})
 	slices.SortStableFunc(due, func(a, b *operation) int { return a.EndsAt.Compare(b.EndsAt) })
 	for _, op := range due {
-		before := op.instance.Phase
+		before := op.instance.state
 		stage, err := s.work(op)
 		s.finish(op, stage, err)
-		if op.instance.Phase != before {
-			s.maybeLag(op.instance, before)
+		s.holdBack(op, before)
+		if op.instance.Phase != before.Phase {
+			s.maybeLag(op.instance, before.Phase)
 		}
 	}
 }
@@ -132,10 +143,11 @@ func (s *Sandbox) work(op *operation) (int, error) {
 		}
 		return stage, fmt.Errorf("Аварийное завершение (the job aborted) at stage %d, %q", stage, stageTitles[stage-1])
 	}
+	c.distort()
 	c.commit()
 
 	lies := op.Fate == FailsButWorks ||
-		s.quirks[FalseFailures] && (op.Name == opDelete || op.form.Kind == spec.KindSubresource)
+		s.plays(FalseFailures, op.instance) && (op.Name == opDelete || op.form.Kind == spec.KindSubresource)
 	switch {
 	case lies && op.Name == opDelete:
 		return stageRecord, errServiceDeleted

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A Quirk plays the other side of something that is not known of the real platform.
@@ -49,6 +50,24 @@ const (
 	OldOutputs          Quirk = "old-outputs"
 	RecordsByType       Quirk = "records-by-type"
 	BrokenSuspend       Quirk = "broken-suspend"
+	ActiveStatuses      Quirk = "active-statuses"
+	BlankParts          Quirk = "blank-parts"
+	NoServiceID         Quirk = "no-service-id"
+	ErrorTitles         Quirk = "error-titles"
+	ErrorLists          Quirk = "error-lists"
+	OtherVaultField     Quirk = "other-vault-field"
+	PoweredOffMachines  Quirk = "powered-off-machines"
+	LateVerdict         Quirk = "late-verdict"
+	LateRun             Quirk = "late-run"
+	LaggingParams       Quirk = "lagging-params"
+	Passing401          Quirk = "passing-401"
+	FailedSubmissions   Quirk = "failed-submissions"
+	NoState             Quirk = "no-state"
+	FlatParams          Quirk = "flat-params"
+	UnknownShapes       Quirk = "unknown-shapes"
+	MissingGroup        Quirk = "missing-group"
+	IgnoredValues       Quirk = "ignored-values"
+	AlteredValues       Quirk = "altered-values"
 )
 
 var quirkEffects = map[Quirk]string{
@@ -89,10 +108,94 @@ var quirkEffects = map[Quirk]string{
 	OldOutputs:          "PostgreSQL, MariaDB, RabbitMQ and Redis give outputs as in their manuals and early releases",
 	RecordsByType:       "modify_record replaces the records of one type, not all of the name",
 	BrokenSuspend:       "suspending RabbitMQ fails",
+	ActiveStatuses:      "a running instance has the status Active or deployed",
+	BlankParts:          `a part of the state that holds nothing is "" or []`,
+	NoServiceID:         "an instance is shown without its serviceId",
+	ErrorTitles:         "a refusal has its reason in TITLE, beside another DETAIL",
+	ErrorLists:          "a refusal has its reason in a list of errors",
+	OtherVaultField:     "users' passwords are in the vault field credentials, not in users",
+	PoweredOffMachines:  "suspending a vApp suspends its machines, and resuming it resumes them all",
+	LateVerdict:         "isSuccessful stays null for 2.5 seconds after dtFinish",
+	LateRun:             "every run answers 504, and its job shows 2.5 seconds later; a run that is sent again runs again",
+	LaggingParams:       "for 2.5 seconds after a job, an instance shows the parameters and outputs that it had before",
+	Passing401:          "for 14 seconds after the first run, every request gets 401",
+	FailedSubmissions:   "every other run on an instance answers 424, and records a failed submission",
+	NoState:             "an instance is shown without its state",
+	FlatParams:          "until its next modify, an instance shows flat parameters such as resourceCPU in place of groups",
+	UnknownShapes:       "until its next modify, an instance shows a list of objects as a list of texts",
+	MissingGroup:        "until its next modify, an instance lacks its last group of parameters",
+	IgnoredValues:       "an update reports success, and leaves the first changed value as it was",
+	AlteredValues:       "an update reports success, and stores something else for the first changed value",
 }
 
-// Quirks returns every quirk, in order of name.
-func Quirks() []Quirk { return slices.Sorted(maps.Keys(quirkEffects)) }
+// AllQuirks returns every quirk, in order of name. Each is in one of Quirks, Transients and Obstacles.
+func AllQuirks() []Quirk { return slices.Sorted(maps.Keys(quirkEffects)) }
+
+// Quirks returns those under which a sound client does its work as usual.
+func Quirks() []Quirk {
+	others := slices.Concat(Transients(), Obstacles())
+	return slices.DeleteFunc(AllQuirks(), func(q Quirk) bool { return slices.Contains(others, q) })
+}
+
+// Transients returns the quirks that a sound client outlasts, by waiting or by trying once more.
+func Transients() []Quirk {
+	return []Quirk{FailedSubmissions, LaggingParams, LateRun, LateVerdict, Passing401}
+}
+
+// Obstacles returns the quirks that hide or falsify values. Under them a sound client may have to refuse a change,
+// or to report that it failed.
+func Obstacles() []Quirk {
+	return []Quirk{AlteredValues, FlatParams, IgnoredValues, MissingGroup, NoState, UnknownShapes}
+}
+
+// instanceQuirks are those that one instance can play alone.
+var instanceQuirks = append(Obstacles(),
+	ActiveStatuses, BlankParts, FailedSubmissions, False500, FalseFailures, HiddenSubresources, LaggingParams, LateRun, LateVerdict,
+	NoServiceID, OddStatuses, OmittedSecrets, OtherVaultField, PlainVault, PoweredOffMachines, StickyLists, TextValues)
+
+// plays reports whether a quirk holds for an instance.
+func (s *Sandbox) plays(q Quirk, inst *instance) bool {
+	if on, set := inst.quirks[q]; set {
+		return on
+	}
+	return s.quirks[q]
+}
+
+// SetQuirk turns a quirk on or off while the sandbox runs. OtherIDs can only be given in Options.
+func (s *Sandbox) SetQuirk(q Quirk, on bool) error {
+	if err := q.check(); err != nil {
+		return err
+	}
+	if q == OtherIDs {
+		return fmt.Errorf("the quirk %s can only be chosen at the start", q)
+	}
+	return s.transact(func() error {
+		s.quirks[q] = on
+		if q == Passing401 {
+			s.outageEnd = time.Time{}
+		}
+		for _, inst := range s.store.ordered {
+			inst.migrated = inst.migrated && !q.isOldShape()
+		}
+		return nil
+	})
+}
+
+// SetQuirkFor turns a quirk on or off for one instance, whatever holds for the others. The data file does not keep this.
+func (s *Sandbox) SetQuirkFor(uid string, q Quirk, on bool) error {
+	if !slices.Contains(instanceQuirks, q) {
+		return fmt.Errorf("the quirk %q cannot be played by one instance; these can: %v", q, instanceQuirks)
+	}
+	return s.edit(uid, func(inst *instance) error {
+		if inst.quirks == nil {
+			inst.quirks = map[Quirk]bool{}
+		}
+		inst.quirks[q], inst.migrated = on, inst.migrated && !q.isOldShape()
+		return nil
+	})
+}
+
+func (q Quirk) isOldShape() bool { return q == FlatParams || q == UnknownShapes || q == MissingGroup }
 
 // Effect says in one line what the quirk does.
 func (q Quirk) Effect() string { return quirkEffects[q] }
@@ -102,7 +205,7 @@ func (q Quirk) check() error {
 		return nil
 	}
 	var names []string
-	for _, quirk := range Quirks() {
+	for _, quirk := range AllQuirks() {
 		names = append(names, string(quirk))
 	}
 	return fmt.Errorf("there is no quirk %q; choose among %s", q, strings.Join(names, ", "))

@@ -183,6 +183,130 @@ var sides = map[sandbox.Quirk]struct {
 	sandbox.BrokenSuspend: {"true", "false", func(c *cloud) string {
 		return c.run(c.one("rabbitmq"), "suspend", nil).text("isSuccessful")
 	}},
+	sandbox.ActiveStatuses: {"running running", "Active deployed", func(c *cloud) string {
+		uid := c.one("redis")
+		first := c.instance(uid).text("explainedStatus")
+		c.run(uid, "reconcile", nil).succeeded()
+		return first + " " + c.instance(uid).text("explainedStatus")
+	}},
+	sandbox.BlankParts: {"null false", " true", func(c *cloud) string {
+		vault := c.instance(c.one("s3bucket")).text("state.vault")
+		return fmt.Sprint(c.instance(c.placeholder(dummyID, "one")).text("state"), " ", vault == "" || vault == "[]")
+	}},
+	sandbox.NoServiceID: {"1 1", "null null", func(c *cloud) string {
+		return c.instance(c.one("dummy")).text("serviceId") + " " + c.get("/instances").text("results.0.serviceId")
+	}},
+	sandbox.ErrorTitles: {"Not Found", "Instance not found none", func(c *cloud) string { return c.get("/instances/none").text("TITLE") }},
+	sandbox.ErrorLists:  {"null", "Instance not found none", func(c *cloud) string { return c.get("/instances/none").text("errors.0.message") }},
+	sandbox.OtherVaultField: {`["users"] 200 404`, `["credentials"] 404 200`, func(c *cloud) string {
+		uid := c.one("s3")
+		return c.instance(uid).text("state.vault.fields") + " " + c.get("/instances/"+uid+"/vault/users").code() + " " + c.get("/instances/"+uid+"/vault/credentials").code()
+	}},
+	sandbox.PoweredOffMachines: {"running running", "suspended running", func(c *cloud) string {
+		vm := c.one("vc_vm_v3")
+		c.run(c.one("vapp"), "suspend", nil).succeeded()
+		off := c.instance(vm).text("explainedStatus")
+		c.run(c.one("vapp"), "resume", nil).succeeded()
+		return off + " " + c.instance(vm).text("explainedStatus")
+	}},
+	sandbox.LateVerdict: {"true true true", "true null true", func(c *cloud) string {
+		c.SetLag(time.Minute)
+		op := c.run(c.one("dummy"), "suspend", nil)
+		c.Advance(time.Minute)
+		return fmt.Sprint(op.value("dtFinish") != nil, " ", op.text("isSuccessful"), " ", c.operation(op.text("instanceOperationUid")).text("isSuccessful"))
+	}},
+	sandbox.LateRun: {"201 201 422 [create reconcile]", "504 null 504 [create reconcile reconcile]", func(c *cloud) string {
+		c.SetLag(time.Minute)
+		uid := c.one("dummy")
+		op := c.draft(uid, "reconcile", nil, true)
+		seen := c.postRun(op).code() + " " + c.operation(op).text("submitResult") + " " + c.postRun(op).code()
+		c.Advance(time.Minute)
+		c.operation(op).succeeded()
+		return fmt.Sprint(seen, " ", c.truth(uid).Ran())
+	}},
+	sandbox.LaggingParams: {"7 7", "25 7", func(c *cloud) string {
+		c.SetLag(time.Minute)
+		uid := c.one("s3")
+		c.run(uid, "modify", params{"maxBucketsPerUser": 7}).succeeded()
+		first := c.instance(uid).text("state.params.maxBucketsPerUser")
+		c.Advance(time.Minute)
+		return first + " " + c.instance(uid).text("state.params.maxBucketsPerUser")
+	}},
+	sandbox.Passing401: {"200 200", "401 200", func(c *cloud) string {
+		c.SetLag(time.Minute)
+		uid := c.one("dummy")
+		c.postRun(c.draft(uid, "reconcile", nil, true)).want(201)
+		first := c.get("/instances").code()
+		c.Advance(time.Minute)
+		c.run(uid, "reconcile", nil).succeeded()
+		return first + " " + c.get("/instances").code()
+	}},
+	sandbox.FailedSubmissions: {"201 201 201", "424 404 201", func(c *cloud) string {
+		uid := c.one("dummy")
+		op := c.draft(uid, "reconcile", nil, true)
+		return c.postRun(op).code() + " " + c.operation(op).text("submitResult") + " " + c.postRun(c.draft(uid, "reconcile", nil, true)).code()
+	}},
+	sandbox.NoState:       {"true", "false", func(c *cloud) string { return fmt.Sprint(c.instance(c.one("redis")).value("state") != nil) }},
+	sandbox.FlatParams:    {"null 3, null 3", "3 null, null 3", untilModified("kafka", "resourceInstances", "clusterConfiguration.replicas")},
+	sandbox.UnknownShapes: {"22, 22", "null, 22", untilModified("vc_vm_v3", "accessPortList.0.port")},
+	sandbox.MissingGroup:  {"off, off", "null, off", untilModified("postgres", "mtlsConfiguration.type")},
+	sandbox.IgnoredValues: {"900 20", "2000 10", updated},
+	sandbox.AlteredValues: {"900 20", "901 21", updated},
+}
+
+// untilModified shows parameters before and after a modify that changes nothing.
+func untilModified(service string, paths ...string) func(*cloud) string {
+	return func(c *cloud) string {
+		uid := c.one(service)
+		show := func() string {
+			var values []string
+			for _, path := range paths {
+				values = append(values, c.instance(uid).text("state.params."+path))
+			}
+			return strings.Join(values, " ")
+		}
+		before := show()
+		c.must(c.Run(uid, "modify", nil))
+		return before + ", " + show()
+	}
+}
+
+// updated changes a member of an instance, and a subresource.
+func updated(c *cloud) string {
+	uid := c.one("kafka")
+	c.must(c.Run(uid, "create_topic", params{"nameTopic": "jobs", "partitions": 10, "replicas": 1}))
+	c.must(c.Start(uid, "modify", group("clusterConfiguration", params{"cpu": 900})))
+	c.run(uid, "modify_topic", params{"nameTopic": "jobs", "partitions": 20, "replicas": 1}).succeeded()
+	truth := c.truth(uid)
+	return truth.Param("clusterConfiguration.cpu") + " " + asText(truth.Subresources["topic"][0]["partitions"])
+}
+
+func TestQuirksAreSwitchedWhileRunningAndForOneInstance(t *testing.T) {
+	c := quirky(t)
+	first, second := c.one("redis"), c.one("kafka")
+	shown := func() string {
+		return fmt.Sprint(c.instance(first).value("state") != nil, c.instance(second).value("state") != nil)
+	}
+	c.must(c.SetQuirkFor(first, sandbox.NoState, true))
+	equal(t, "on for one", shown(), "false true")
+	c.must(c.SetQuirk(sandbox.NoState, true))
+	equal(t, "on for all", shown(), "false false")
+	c.must(c.SetQuirkFor(first, sandbox.NoState, false))
+	equal(t, "off for one", shown(), "true false")
+	c.must(c.SetQuirk(sandbox.NoState, false))
+
+	c.must(c.Run(second, "modify", nil))
+	c.must(c.SetQuirkFor(second, sandbox.FlatParams, true))
+	c.instance(second).is("state.params.resourceInstances", "3")
+
+	c.must(c.EditAnswer(first, func(instance map[string]any) { instance["state"].(map[string]any)["params"] = "" }))
+	c.instance(first).is("state.params", "")
+	c.must(c.EditAnswer(first, nil))
+	c.instance(first).is("state.params.clusterConfiguration.replicas", "1")
+
+	wantError(t, c.SetQuirk(sandbox.OtherIDs, true), "at the start")
+	wantError(t, c.SetQuirk("none", true), "no quirk")
+	wantError(t, c.SetQuirkFor(first, sandbox.SmallPages, true), "cannot be played by one instance")
 }
 
 func withHeader(name, value string) func(*cloud) string {
@@ -194,7 +318,7 @@ func withHeader(name, value string) func(*cloud) string {
 }
 
 func TestEveryQuirkPlaysTheOtherSide(t *testing.T) {
-	for _, quirk := range sandbox.Quirks() {
+	for _, quirk := range sandbox.AllQuirks() {
 		t.Run(string(quirk), func(t *testing.T) {
 			side, probed := sides[quirk]
 			if !probed {
@@ -211,7 +335,7 @@ func TestTheGuideListsEveryQuirk(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, quirk := range sandbox.Quirks() {
+	for _, quirk := range sandbox.AllQuirks() {
 		if row := fmt.Sprintf("| `%s` | %s |", quirk, quirk.Effect()); !strings.Contains(string(guide), row) {
 			t.Errorf("the guide lacks the row\n%s", row)
 		}

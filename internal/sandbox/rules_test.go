@@ -134,14 +134,18 @@ var breaches = map[string]breach{
 	"nextcloud other_realm": {operation: "create", after: func(c *cloud, _ params) {
 		c.must(c.SetParams(c.one("redis"), group("startupConfiguration", params{"resourceRealm": "far"})))
 	}},
-	"nextcloud ssl":             {operation: "create", after: ran("postgres", "modify", group("postgresConfiguration", params{"sslRequired": true}))},
-	"nextcloud used_postgres":   {operation: "create", after: made("nextcloud")},
-	"nextcloud shrink":          {operation: "modify", values: group("clusterConfiguration", params{"disk": 99}), after: ran("nextcloud", "modify", group("clusterConfiguration", params{"disk": 100}))},
-	"nextcloud leap":            {operation: "modify", values: group("appConfiguration", params{"version": "33.0.4"}), after: ran("nextcloud", "modify", group("appConfiguration", params{"version": "33.0.2"}))},
-	"nextcloud velero_realm":    {operation: "create_backup", after: backupWith("far")},
-	"nextcloud other_velero":    {operation: "create_backup", after: both(firstBackup, backupWith(""))},
-	"nextcloud no_backup":       {operation: "recovery", after: recovery(false)},
-	"nextcloud same_domain":     {operation: "recovery", after: recovery(true)},
+	"nextcloud ssl":           {operation: "create", after: ran("postgres", "modify", group("postgresConfiguration", params{"sslRequired": true}))},
+	"nextcloud used_postgres": {operation: "create", after: made("nextcloud")},
+	"nextcloud shrink":        {operation: "modify", values: group("clusterConfiguration", params{"disk": 99}), after: ran("nextcloud", "modify", group("clusterConfiguration", params{"disk": 100}))},
+	"nextcloud leap":          {operation: "modify", values: group("appConfiguration", params{"version": "33.0.4"}), after: ran("nextcloud", "modify", group("appConfiguration", params{"version": "33.0.2"}))},
+	"nextcloud velero_realm":  {operation: "create_backup", after: backupWith("far")},
+	"nextcloud other_velero":  {operation: "create_backup", after: both(firstBackup, backupWith(""))},
+	"nextcloud no_backup":     {operation: "recovery", after: recovery(false)},
+	"nextcloud same_domain":   {operation: "recovery", after: recovery(true)},
+	"postgres no_backup": {operation: "recovery", values: group("startupConfiguration", params{"recoveryPoint": "none"}), after: func(c *cloud, values params) {
+		c.must(c.Run(c.one("postgres"), "create_backup", nil))
+		values["backupConfiguration"] = params{"s3Uid": c.one("s3")}
+	}},
 	"postgres no_s3":            {operation: "create", values: group("backupConfiguration", params{})},
 	"postgres mtls_without_ssl": {operation: "modify", values: group("mtlsConfiguration", params{"type": "auto"})},
 	"postgres lifetimes":        {operation: "modify", values: group("mtlsConfiguration", params{"durationCA": 9, "durationServer": 10})},

@@ -42,6 +42,8 @@ type Options struct {
 	// RetryAfter is what an injected 429 asks for, in whole seconds.
 	RetryAfter time.Duration
 	Quirks     []Quirk
+	// Lag replaces the seconds that the Transients last.
+	Lag time.Duration
 	// Retention makes the services that demand it wait 14 days between suspend and delete.
 	Retention bool
 	// Quota is the most instances that may be running or suspended. Zero is no limit.
@@ -53,7 +55,7 @@ func (o Options) Check() error {
 	if math.IsNaN(o.Faults) || o.Faults < 0 || o.Faults > 1 {
 		return fmt.Errorf("the share of faults must be between 0 and 1, such as 0.2, not %v", o.Faults)
 	}
-	if o.JobTime < 0 || o.Latency < 0 || o.Quota < 0 {
+	if o.JobTime < 0 || o.Latency < 0 || o.Lag < 0 || o.Quota < 0 {
 		return errors.New("job time, latency and quota cannot be negative")
 	}
 	for _, quirk := range o.Quirks {
@@ -68,19 +70,21 @@ func (o Options) Check() error {
 type Sandbox struct {
 	mux       *http.ServeMux
 	catalog   *serviceCatalog
-	quirks    map[Quirk]bool
 	functions *hcl.EvalContext
 
 	mu      sync.Mutex
 	options Options
+	quirks  map[Quirk]bool
 	store   *store
 	// jobs are the operations that have been run and have not finished.
-	jobs     []*operation
-	fates    []plannedFate
-	clock    time.Duration
-	dice     *rand.Rand
-	window   rateWindow
-	requests map[string]int
+	jobs      []*operation
+	lateRuns  []lateRun
+	fates     []plannedFate
+	outageEnd time.Time
+	clock     time.Duration
+	dice      *rand.Rand
+	window    rateWindow
+	requests  map[string]int
 }
 
 // New returns a sandbox. One with a DataFile must be closed.

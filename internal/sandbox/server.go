@@ -33,6 +33,8 @@ type reply struct {
 	status int
 	header http.Header
 	body   []byte
+	// reason is the text of a refusal.
+	reason string
 }
 
 // object is a JSON object of the wire format.
@@ -114,7 +116,7 @@ func (s *Sandbox) serve(w http.ResponseWriter, r *http.Request, handle func(*cal
 			return nil
 		}
 		if mishap = s.drawFault(r); !mishap.prevents {
-			answer = handle(c)
+			answer = s.reworded(handle(c))
 		}
 		return nil
 	}); err != nil {
@@ -154,9 +156,21 @@ func success(body object) reply { return jsonReply(http.StatusOK, body) }
 func created(uid string) reply { return reply{status: http.StatusCreated}.naming(uid) }
 
 func problem(status int, format string, args ...any) reply {
-	return jsonReply(status, object{
-		"TYPE": "about:blank", "TITLE": http.StatusText(status), "DETAIL": escape(fmt.Sprintf(format, args...)),
-	})
+	reason := escape(fmt.Sprintf(format, args...))
+	refusal := jsonReply(status, object{"TYPE": "about:blank", "TITLE": http.StatusText(status), "DETAIL": reason})
+	refusal.reason = reason
+	return refusal
+}
+
+// reworded moves a refusal's reason to where a quirk has it.
+func (s *Sandbox) reworded(r reply) reply {
+	switch {
+	case r.reason != "" && s.quirks[ErrorLists]:
+		r.body = encodeJSON(object{"errors": []object{{"message": r.reason}}})
+	case r.reason != "" && s.quirks[ErrorTitles]:
+		r.body = encodeJSON(object{"TYPE": "about:blank", "TITLE": r.reason, "DETAIL": "Запрос отклонён"})
+	}
+	return r
 }
 
 func badRequest(err error) reply { return problem(http.StatusBadRequest, "%v", err) }

@@ -29,6 +29,8 @@ type serviceCatalog struct {
 	byID   map[int]*service
 	byName map[string]*service
 	forms  map[int]*form
+	// flatCodes holds, by path, the codes that members had before there were groups.
+	flatCodes map[string]string
 }
 
 type service struct {
@@ -62,7 +64,7 @@ func loadCatalog(overlay []*spec.Service, otherIDs bool) (*serviceCatalog, error
 	if otherIDs {
 		offset = otherIDsOffset
 	}
-	c := &serviceCatalog{byID: map[int]*service{}, byName: map[string]*service{}, forms: map[int]*form{}}
+	c := &serviceCatalog{byID: map[int]*service{}, byName: map[string]*service{}, forms: map[int]*form{}, flatCodes: platform.FlatCodes}
 	for _, raw := range slices.Concat(overlay, builtIn) {
 		if c.byID[raw.ID] != nil || c.byName[raw.Name] != nil {
 			continue

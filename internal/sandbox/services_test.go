@@ -99,7 +99,7 @@ var published = map[string]string{
 	"harbor":                "connectionUrl instanceUid monitoring|adminPass",
 	"http":                  "connectionUrl instanceUid monitoring|",
 	"k8s_openbao":           "connectionUrl instanceUid kvs monitoring policys secrets|rootKey unsealKey_0 unsealKey_1 unsealKey_2 unsealKey_3 unsealKey_4",
-	"k8s_sthutrval_cluster": "apiEndpoint ingressEndpoint instanceUid monitoring users|",
+	"k8s_sthutrval_cluster": "ingressAddress instanceUid kubernetesApiAddress monitoring users|",
 	"k8s_velero":            "backups instanceUid monitoring|",
 	"kafka":                 "externalConnect instanceUid internalConnect monitoring topics users|",
 	"llm_ai":                "connectionUrl secrets teams|",

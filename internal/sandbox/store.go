@@ -37,6 +37,13 @@ type instance struct {
 	operations []*operation
 	busy       *operation
 	lag        lag
+
+	// quirks overrule the sandbox's own.
+	quirks map[Quirk]bool
+	// migrated says that a modify has brought the parameters into the present shape, and rejected that the last submission failed.
+	migrated, rejected bool
+	stale              staleState
+	editAnswer         func(map[string]any)
 }
 
 // state is what a job changes. A job works on a copy, so maps and slices in it are replaced, never edited.
@@ -78,6 +85,8 @@ type operation struct {
 	Error    string    `json:"error,omitempty"`
 	// FailedStage counts from 1.
 	FailedStage int `json:"failed_stage,omitempty"`
+	// Rejected marks a draft whose submission failed.
+	Rejected bool `json:"rejected,omitempty"`
 	// Cause is the delete that the platform added this operation to.
 	Cause string `json:"cause,omitempty"`
 

@@ -173,7 +173,7 @@ func (p *param) checkScalar(value string) error {
 	if also, described := p.form.service.AlsoValid[p.path]; described && also == value {
 		return nil
 	}
-	if value == "" && !p.Required && !p.isInteger() {
+	if value == "" && !p.Required {
 		return nil
 	}
 	switch {

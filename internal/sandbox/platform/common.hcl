@@ -14,6 +14,14 @@ service "dummy" {
   fails_at = sent.failInProgress != "true" ? 0 : sent.whereFail != "" ? sent.whereFail : 1
 }
 
+# The codes that members had as flat parameters. Any other keeps its own.
+flat_codes = {
+  "clusterConfiguration.cpu"      = "resourceCPU"
+  "clusterConfiguration.disk"     = "resourceDisk"
+  "clusterConfiguration.memory"   = "resourceMemory"
+  "clusterConfiguration.replicas" = "resourceInstances"
+}
+
 # Captions by parameter code. Only those of dnsrecord are the platform's own words.
 labels = {
   accessConfiguration    = "Настройки доступа"

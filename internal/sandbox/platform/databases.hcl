@@ -31,6 +31,9 @@ service "postgres" {
     when = quirk("old-outputs")
     out = {
       adminPass       = secret(salt, "admin")
+      standbyUser     = "standby"
+      standbyPass     = secret(salt, "standby")
+      monitoring      = { allDashboards = "https://grafana.example.test/dashboards/${uid}" }
       internalConnect = { slave = "", master = { slave = "", master = { slave = "", master = let.master } } }
       externalConnect = {
         slave  = { ip = "", fqdn = "", uuid = "", isExternal = false }
@@ -68,6 +71,11 @@ service "postgres" {
     on      = ["delete_user"]
     when    = contains(items.database[*].dbOwner, sent.username)
     because = "The user owns a database and cannot be deleted"
+  }
+  refuse "no_backup" {
+    on      = ["recovery"]
+    when    = !contains(items.backup[*].name, sent.startupConfiguration.recoveryPoint)
+    because = "recoveryPoint names no backup of this instance"
   }
 }
 

@@ -103,6 +103,7 @@ service "vapp" {
   only_while_suspended = ["delete"]
   retention_days       = 14
   dependants           = "go"
+  powers_dependants    = true
   unique               = { vappName = "${instance(new.vdcUid).params.organizationUid}/${new.vappName}" }
 
   refuse "locked" {
@@ -166,12 +167,12 @@ service "k8s_sthutrval_cluster" {
     edge         = instance(new.startupConfiguration.nsxtUid).params
     organization = instance(instance(new.startupConfiguration.vdcUid).params.organizationUid).params
   }
-  # The platform's keys for the two endpoints are not known.
+  # The keys of the two addresses are the platform's; the form of their values is not known.
   out = {
-    apiEndpoint     = "https://${address("192.0.2", uid)}:6443"
-    ingressEndpoint = address("192.0.2", "ingress ${uid}")
-    instanceUid     = uid
-    monitoring      = {}
+    kubernetesApiAddress = address("192.0.2", uid)
+    ingressAddress       = address("192.0.2", "ingress ${uid}")
+    instanceUid          = uid
+    monitoring           = {}
   }
 
   subresource "user" {
