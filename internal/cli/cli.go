@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -14,6 +15,7 @@ import (
 	"terraform.local/nubes/internal/cli/cmdutil"
 	"terraform.local/nubes/internal/cli/scancmd"
 	"terraform.local/nubes/internal/cli/toscacmd"
+	"terraform.local/nubes/internal/deck"
 	"terraform.local/nubes/internal/version"
 )
 
@@ -23,6 +25,12 @@ func Main() int {
 	defer stop()
 	// The first Ctrl-C asks for an orderly stop; the second one kills.
 	context.AfterFunc(ctx, stop)
+	// A provider that a command starts runs in another folder, and must append to the same file.
+	if name := os.Getenv(deck.TraceFileVariable); name != "" {
+		if absolute, err := filepath.Abs(name); err == nil {
+			_ = os.Setenv(deck.TraceFileVariable, absolute) // the name is a valid one
+		}
+	}
 	return Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }
 

@@ -14,9 +14,12 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 	"unicode"
 
+	"terraform.local/nubes/internal/deck/trace"
 	"terraform.local/nubes/internal/secret"
 )
 
@@ -25,7 +28,6 @@ const (
 	MaxConcurrentRequests = 16
 	MaxResponseBytes      = 32 << 20
 	MaxPages              = 1000
-	requestTimeout        = 2 * time.Minute
 	connectTimeout        = 15 * time.Second
 	maxRedirects          = 5
 )
@@ -40,6 +42,12 @@ type Client struct {
 	http   *http.Client
 	token  *tokenSource
 	slots  chan struct{}
+	// traceFile is nil unless one is asked for.
+	traceFile *trace.File
+	// refusedSince is the start of the present spell of 401s, if there is one.
+	refusedSince atomic.Pointer[time.Time]
+	// undecided holds, by UUID, when an operation was first seen to have ended without a verdict.
+	undecided sync.Map
 }
 
 // New checks the configuration and returns a client. It makes no request.
@@ -63,13 +71,20 @@ func New(config Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	var traceFile *trace.File
+	if config.TraceFile != "" {
+		if traceFile, err = trace.Open(config.TraceFile, secrets); err != nil {
+			return nil, fmt.Errorf("%s: %w", TraceFileVariable, err)
+		}
+	}
 	return &Client{
-		Secrets: secrets,
-		config:  config,
-		base:    base,
-		http:    &http.Client{Transport: transport, Timeout: requestTimeout, CheckRedirect: stayOnOrigin},
-		token:   token,
-		slots:   make(chan struct{}, MaxConcurrentRequests),
+		Secrets:   secrets,
+		config:    config,
+		base:      base,
+		http:      &http.Client{Transport: transport, CheckRedirect: stayOnOrigin},
+		token:     token,
+		traceFile: traceFile,
+		slots:     make(chan struct{}, MaxConcurrentRequests),
 	}, nil
 }
 

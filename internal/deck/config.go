@@ -18,6 +18,9 @@ const DefaultEndpoint = "https://lk-api-gateway.ngcloud.ru/api/v1/svc"
 // DefaultUserAgent is the one value that the gateway's filter is known to accept.
 const DefaultUserAgent = "Mozilla/5.0"
 
+// TraceFileVariable names the file to which every exchange is appended.
+const TraceFileVariable = "NUBES_TRACE_FILE"
+
 // Config says where and how to connect. Only a token is mandatory.
 type Config struct {
 	Endpoint string
@@ -30,7 +33,11 @@ type Config struct {
 	Insecure  bool
 	UserAgent string
 	Referer   string
+	// TraceFile, if set, gets the shape of every exchange: see package trace.
+	TraceFile string
 
+	// UnauthorizedWait is how long 401s to a token that has not expired may last, since they are known to pass. Zero is 15 s.
+	UnauthorizedWait time.Duration
 	// Backoff gives the pause after a number of failed attempts.
 	Backoff func(failures int) time.Duration
 	// Trace is told of every answer, with status 0 for none. It is never given a body or a header.
@@ -47,12 +54,14 @@ func ConfigFromEnv() Config {
 		Insecure:  os.Getenv("NUBES_INSECURE") == "true",
 		UserAgent: os.Getenv("NUBES_USER_AGENT"),
 		Referer:   os.Getenv("NUBES_REFERER"),
+		TraceFile: os.Getenv(TraceFileVariable),
 	}
 }
 
 func (c Config) withDefaults() Config {
 	c.Endpoint = cmp.Or(c.Endpoint, DefaultEndpoint)
 	c.UserAgent, c.Referer = cmp.Or(strings.TrimSpace(c.UserAgent), DefaultUserAgent), strings.TrimSpace(c.Referer)
+	c.UnauthorizedWait = cmp.Or(c.UnauthorizedWait, 15*time.Second)
 	if c.Backoff == nil {
 		c.Backoff = jitteredBackoff
 	}

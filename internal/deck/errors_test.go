@@ -28,18 +28,22 @@ func TestErrorBodies(t *testing.T) {
 		`{"TITLE":"Bad Request"}`: "Bad Request",
 		`{"ERROR":"key [X] doesn&#39;t exist","DETAIL":"line 3","TAGCONTEXT":"/app/x.cfc"}`:     "key [X] doesn't exist line 3",
 		`{"error":{"code":"AUTHENTICATION_REQUIRED","message":"Нужен вход"},"requestId":"abc"}`: "Нужен вход",
-		`{"message":"once &amp;lt; only"}`: "once &lt; only",
-		`{"detail":"lower case"}`:          "lower case",
-		"plain text\n":                     "plain text",
-		"\n<html><h1>Oops</h1></html>":     "",
-		"":                                 "",
+		`{"message":"once &amp;lt; only"}`:                     "once &lt; only",
+		`{"detail":"lower case"}`:                              "lower case",
+		`{"TITLE":"Quota spent","DETAIL":"service 12"}`:        "Quota spent: service 12",
+		`{"errors":["one",{"message":"two"},{"field":"cpu"}]}`: `one; two; {"field":"cpu"}`,
+		`{"message":"Invalid","errors":{"cpu":["too low"]}}`:   `Invalid: {"cpu":["too low"]}`,
+		`{"errors":[],"error":null}`:                           "",
+		"plain text\n":                                         "plain text",
+		"\n<html><h1>Oops</h1></html>":                         "",
+		"":                                                     "",
 	} {
 		same(t, body, failureOf(t, says(400, body)).Message, message)
 	}
 }
 
 func TestKindsOfFailure(t *testing.T) {
-	type kinds struct{ Uncertain, Refused, Exception, NameTaken bool }
+	type kinds struct{ Uncertain, Refused, Exception, NameTaken, Concurrent bool }
 	for _, c := range []struct {
 		status int
 		body   string
@@ -47,7 +51,10 @@ func TestKindsOfFailure(t *testing.T) {
 	}{
 		{400, `{"DETAIL":"Display name is Not Unique"}`, kinds{Refused: true, NameTaken: true}},
 		{409, "", kinds{Refused: true}},
-		{422, `{"message":"Concurrent operations"}`, kinds{Refused: true}},
+		{400, `{"TITLE":"Name is not unique","DETAIL":"a"}`, kinds{Refused: true, NameTaken: true}},
+		{400, `{"unheard":{"of":"not unique"}}`, kinds{Refused: true, NameTaken: true}},
+		{422, `{"message":"Concurrent operations"}`, kinds{Refused: true, Concurrent: true}},
+		{422, `{"TITLE":"Concurrent operations are not supported","DETAIL":"a"}`, kinds{Refused: true, Concurrent: true}},
 		{403, "", kinds{}},
 		{404, "", kinds{}},
 		{424, "", kinds{Uncertain: true}},
@@ -55,7 +62,7 @@ func TestKindsOfFailure(t *testing.T) {
 		{502, `{"error":"upstream"}`, kinds{Uncertain: true}},
 	} {
 		err := fmt.Errorf("wrapped: %w", failureOf(t, says(c.status, c.body)))
-		same(t, err.Error(), kinds{Uncertain(err), Refused(err), Exception(err), NameTaken(err)}, c.want)
+		same(t, err.Error(), kinds{Uncertain(err), Refused(err), Exception(err), NameTaken(err), Concurrent(err)}, c.want)
 		same(t, "status", Status(err), c.status)
 	}
 	for _, status := range []int{400, 409} {

@@ -23,15 +23,21 @@ type Field struct {
 }
 
 type wireField struct {
-	SvcOperationCfsParamID, SvcOperationCfsParam, DataType text
-	IsRequired, IsSensitive, ParamValue, DefaultValue      text
-	ValueList                                              list
-	DataDescriptor                                         text
+	SvcOperationCfsParamID                            integer
+	SvcOperationCfsParam                              word
+	DataType                                          text
+	IsRequired, IsSensitive, ParamValue, DefaultValue text
+	ValueList                                         list
+	DataDescriptor                                    text
+}
+
+func (w wireField) missing() string {
+	return cmp.Or(lacks(w.SvcOperationCfsParamID == 0, "svcOperationCfsParamId"), lacks(w.SvcOperationCfsParam == "", "svcOperationCfsParam"))
 }
 
 func (w wireField) field(code string) Field {
 	field := Field{
-		ID:        w.SvcOperationCfsParamID.number(),
+		ID:        int(w.SvcOperationCfsParamID),
 		Code:      code,
 		DataType:  html.UnescapeString(string(w.DataType)),
 		Required:  w.IsRequired.isTrue(),
@@ -58,16 +64,33 @@ func formValue(value text) string {
 }
 
 type formAnswer struct {
-	InstanceOperation, SvcOperation *struct{ CfsParams []wireField }
+	InstanceOperation, SvcOperation *struct{ CfsParams part[[]wireField] }
 }
 
-func (a *formAnswer) whole() bool { return a.InstanceOperation != nil || a.SvcOperation != nil }
+func (a *formAnswer) missing() string {
+	if a.InstanceOperation == nil && a.SvcOperation == nil {
+		return "instanceOperation"
+	}
+	for _, field := range a.fields() {
+		if name := field.missing(); name != "" {
+			return within("cfsParams", name)
+		}
+	}
+	return ""
+}
+
+// fields is nil if the answer does not show the form.
+func (a *formAnswer) fields() []wireField {
+	return cmp.Or(a.InstanceOperation, a.SvcOperation).CfsParams.value
+}
 
 // Form reads the parameters that a draft takes. The draft's own form fails on some instances; the service's then stands in.
 func (c *Client) Form(ctx context.Context, operationUID string) ([]Field, error) {
 	var reply formAnswer
 	err := c.get(ctx, operationPath(operationUID), url.Values{"fields": {"cfsParams"}}, &reply)
-	if Uncertain(err) {
+	// A form that is not shown is not an empty one: a modify without values would reset them all.
+	if Uncertain(err) || err == nil && reply.fields() == nil {
+		reply = formAnswer{}
 		var draft *Operation
 		if draft, err = c.Operation(ctx, operationUID); err == nil {
 			query := url.Values{"fields": {"operation,svcOperationId,cfsParams"}}
@@ -78,7 +101,7 @@ func (c *Client) Form(ctx context.Context, operationUID string) ([]Field, error)
 		return nil, err
 	}
 	var form []Field
-	for _, wire := range cmp.Or(reply.InstanceOperation, reply.SvcOperation).CfsParams {
+	for _, wire := range reply.fields() {
 		form = append(form, wire.field(string(wire.SvcOperationCfsParam)))
 	}
 	return form, nil
@@ -90,10 +113,20 @@ type Posted struct{ UID, Value string }
 const paramsPath = "/instanceOperationCfsParams"
 
 type postedAnswer struct {
-	Results []struct{ InstanceOperationCfsParamUID, SvcOperationCfsParam, ParamValue text }
+	Results []struct {
+		SvcOperationCfsParam                     word
+		InstanceOperationCfsParamUID, ParamValue text
+	}
 }
 
-func (a *postedAnswer) whole() bool { return a.Results != nil }
+func (a *postedAnswer) missing() string {
+	for _, row := range a.Results {
+		if row.SvcOperationCfsParam == "" {
+			return "results.svcOperationCfsParam"
+		}
+	}
+	return lacks(a.Results == nil, "results")
+}
 
 // PostedParams reads the values that a draft has been given, by code.
 func (c *Client) PostedParams(ctx context.Context, operationUID string) (map[string]Posted, error) {

@@ -16,7 +16,7 @@ import (
 const (
 	testToken    = "planted-token"
 	someUID      = "00000000-0000-4000-8000-0000000000a1"
-	someInstance = `{"instance":{"instanceUid":"` + someUID + `"}}`
+	someInstance = `{"instance":{"instanceUid":"` + someUID + `","displayName":"a"}}`
 )
 
 func must[T any](value T, err error) T {
@@ -35,7 +35,7 @@ func serve(t *testing.T, handler http.Handler) string {
 }
 
 func clientOf(endpoint string) *Client {
-	return must(New(Config{Endpoint: endpoint, Token: testToken, Backoff: noPause}))
+	return must(New(Config{Endpoint: endpoint, Token: testToken, Backoff: noPause, UnauthorizedWait: time.Nanosecond}))
 }
 
 // script is a server that gives its answers in order, and the last one for ever.

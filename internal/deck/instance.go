@@ -11,38 +11,28 @@ import (
 	"time"
 )
 
-// Phase is what a client may conclude from an instance's flags and status text.
-type Phase int
-
-// The phases of an instance. PhaseOther is neither ready nor gone.
-const (
-	PhaseOther Phase = iota
-	PhaseNotCreated
-	PhaseBusy
-	PhaseRunning
-	PhaseSuspended
-	PhaseDeleted
-)
-
 // Instance is one instance of a service. In a listing, only the fields down to LastOperationUID are known.
 type Instance struct {
 	// UID is in lower case.
-	UID          string
-	Name         string
+	UID  string
+	Name string
+	// ServiceID is 0 if the answer does not say.
 	ServiceID    int
 	ServiceTitle string
 	// Status is the platform's own text.
 	Status           string
 	Phase            Phase
 	Created          time.Time
+	LastOperation    string
 	LastOperationUID string
 
 	// AtRest is the phase that the instance would be in if no operation were under way.
 	AtRest      Phase
 	Description string
-	// Operations names what the platform offers now.
+	// Operations names what the platform offers now. It is nil if the answer names none.
 	Operations []string
-	// Params and Out hold free-form JSON, with numbers as json.Number. A missing key means unknown.
+	// Params and Out hold free-form JSON, with numbers as json.Number. Nil means that the answer does not show
+	// them, and a missing key that it does not show that one. Neither means empty.
 	Params, Out map[string]any
 	Vault       Vault
 }
@@ -50,65 +40,76 @@ type Instance struct {
 // Vault says where an instance's secrets are kept.
 type Vault struct {
 	URL, UserPath string
-	Fields        []string
+	// Fields is nil if the answer does not show them.
+	Fields []string
 }
 
 type wireInstance struct {
-	InstanceUID, DisplayName, ServiceID, Svc, Descr, ExplainedStatus text
-	InstanceConfigDtCreated, LastOperationUID                        text
-	IsCreated, IsDeleted, OperationIsPending, OperationIsInProgress  text
-	AvailableOperations                                              []struct{ Operation text }
-	State                                                            struct {
-		Params, Out object
-		Vault       struct {
-			URL, UserPath text
-			Fields        list
-		}
+	InstanceUID                                                     word
+	DisplayName, ExplainedStatus                                    scalar
+	ServiceID                                                       integer
+	IsCreated, IsDeleted, OperationIsPending, OperationIsInProgress flag
+	Svc, Descr, InstanceConfigDtCreated                             text
+	LastOperation, LastOperationUID                                 text
+	AvailableOperations                                             extra[[]struct{ Operation text }]
+	State                                                           part[wireState]
+}
+
+type wireState struct {
+	IsSuspended text
+	Params, Out part[map[string]any]
+	Vault       part[struct {
+		URL, UserPath scalar
+		Fields        names
+	}]
+}
+
+// missing names a field without which the instance could be overlooked, or taken for another.
+func (w *wireInstance) missing() string {
+	switch {
+	case w.InstanceUID == "":
+		return "instanceUid"
+	case w.DisplayName == "":
+		return "displayName"
 	}
+	return ""
 }
 
 func (w *wireInstance) instance() *Instance {
+	state := w.State.value
 	instance := &Instance{
 		UID:              strings.ToLower(string(w.InstanceUID)),
 		Name:             string(w.DisplayName),
-		ServiceID:        w.ServiceID.number(),
+		ServiceID:        int(w.ServiceID),
 		ServiceTitle:     html.UnescapeString(string(w.Svc)),
 		Status:           html.UnescapeString(string(w.ExplainedStatus)),
 		Created:          w.InstanceConfigDtCreated.moment(),
+		LastOperation:    w.LastOperation.plain(),
 		LastOperationUID: lastUUID(string(w.LastOperationUID)),
 		AtRest:           w.phaseAtRest(),
 		Description:      string(w.Descr),
-		Params:           w.State.Params,
-		Out:              w.State.Out,
-		Vault:            Vault{string(w.State.Vault.URL), string(w.State.Vault.UserPath), w.State.Vault.Fields},
+		Params:           state.Params.value,
+		Out:              state.Out.value,
+		Vault:            Vault{string(state.Vault.value.URL), string(state.Vault.value.UserPath), state.Vault.value.Fields},
 	}
 	instance.Phase = instance.AtRest
-	if !w.IsDeleted.isTrue() && (w.OperationIsPending.isTrue() || w.OperationIsInProgress.isTrue()) {
+	if w.IsDeleted != yes && (w.OperationIsPending == yes || w.OperationIsInProgress == yes) {
 		instance.Phase = PhaseBusy
 	}
-	for _, offered := range w.AvailableOperations {
+	for _, offered := range w.AvailableOperations.value {
+		if offered.Operation == "" {
+			// A part of the list would make the rest look refused.
+			instance.Operations = nil
+			break
+		}
 		instance.Operations = append(instance.Operations, string(offered.Operation))
 	}
 	return instance
 }
 
-func (w *wireInstance) phaseAtRest() Phase {
-	switch status := strings.ToLower(strings.TrimSpace(string(w.ExplainedStatus))); {
-	case w.IsDeleted.isTrue(), status == "deleted":
-		return PhaseDeleted
-	case w.IsCreated.isFalse(), status == "not created":
-		return PhaseNotCreated
-	case status == "running":
-		return PhaseRunning
-	case status == "suspended":
-		return PhaseSuspended
-	}
-	return PhaseOther
-}
-
 type instanceAnswer struct{ Instance wireInstance }
 
-func (a *instanceAnswer) whole() bool { return a.Instance.InstanceUID != "" }
+func (a *instanceAnswer) missing() string { return within("instance", a.Instance.missing()) }
 
 // Instance reads one instance. A 404 alone does not prove it gone: a gateway answers so too.
 func (c *Client) Instance(ctx context.Context, uid string) (*Instance, error) {

@@ -53,11 +53,29 @@ func (f Filter) admits(instance *Instance) bool {
 
 type page struct {
 	Results []wireInstance
-	Total   text
+	Total   count
 }
 
-func (p *page) whole() bool {
-	return p.Results != nil && !slices.ContainsFunc(p.Results, func(row wireInstance) bool { return row.InstanceUID == "" })
+func (p *page) missing() string {
+	for i := range p.Results {
+		if field := p.Results[i].missing(); field != "" {
+			return within("results", field)
+		}
+	}
+	return lacks(p.Results == nil, "results")
+}
+
+// count is a total that a collection may leave out.
+type count struct {
+	number int
+	stated bool
+}
+
+func (c *count) UnmarshalJSON(data []byte) error {
+	var number integer
+	err := number.UnmarshalJSON(data)
+	*c = count{int(number), !isBlank(data)}
+	return err
 }
 
 // Instances lists every instance that the filter admits, by name and then UUID.
@@ -86,7 +104,7 @@ func (c *Client) Instances(ctx context.Context, filter Filter) ([]*Instance, err
 // readPages adds one pass to all. It reports whether the listing held still, as far as totals and repeated rows show.
 func (c *Client) readPages(ctx context.Context, query url.Values, all map[string]*Instance) (steady bool, err error) {
 	seen := map[string]bool{}
-	var firstTotal text
+	var firstTotal count
 	steady = true
 	for number, stale := 1, 0; number <= MaxPages && stale < maxPasses; number++ {
 		query.Set("page", strconv.Itoa(number))
@@ -104,8 +122,8 @@ func (c *Client) readPages(ctx context.Context, query url.Values, all map[string
 			all[instance.UID] = instance
 		}
 		steady = steady && current.Total == firstTotal && len(seen)-before == len(current.Results)
-		if len(current.Results) == 0 || current.Total.isSet() && len(seen) >= current.Total.number() {
-			return steady && len(seen) >= current.Total.number(), nil
+		if len(current.Results) == 0 || current.Total.stated && len(seen) >= current.Total.number {
+			return steady && len(seen) >= current.Total.number, nil
 		}
 		if stale++; len(seen) > before {
 			stale = 0
@@ -123,8 +141,8 @@ func (c *Client) FirstPage(ctx context.Context, filter Filter) (size, total int,
 	if err := c.get(ctx, "/instances", query, &first); err != nil {
 		return 0, 0, err
 	}
-	if !first.Total.isSet() {
+	if !first.Total.stated {
 		return len(first.Results), -1, nil
 	}
-	return len(first.Results), first.Total.number(), nil
+	return len(first.Results), first.Total.number, nil
 }

@@ -1,9 +1,11 @@
 package deck
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -13,62 +15,139 @@ type Operation struct {
 	UID, InstanceUID, Name string
 	// DefinitionID is the id of the service's operation on this stand.
 	DefinitionID int
-	// Started is false for a draft.
+	// Started is false for a draft. Finished says that there is nothing more to wait for.
 	Started, Finished, Succeeded bool
-	FinishedAt                   time.Time
+	// Undecided says that the job has ended without a verdict so far. Finished stays false while one may still come;
+	// after that, only the instance can tell whether the job worked.
+	Undecided bool
+	// Rejected says that the submission failed, so that no job ran. The operation counts as finished.
+	Rejected                         bool
+	CreatedAt, StartedAt, FinishedAt time.Time
 	// Failure is the platform's explanation, free of known secrets.
 	Failure string
 	Stages  []Stage
 }
 
-// Stage is a step of a job. Its log is left out, because nobody knows what secrets it holds.
+// Stage is a step of a job.
 type Stage struct {
 	Title               string
 	Finished, Succeeded bool
+	Duration            time.Duration
+	// Log is filled by OperationWithLogs only. It is free of known secrets, but may hold others.
+	Log string
 }
 
-const operationFields = "instanceOperationUid,instanceUid,operation,svcOperationId,submitResult," +
-	"dtStart,dtFinish,isPending,isInProgress,isSuccessful,errorLog,stages"
+const (
+	operationFields = "instanceOperationUid,instanceUid,operation,svcOperationId,submitResult," +
+		"dtCreated,dtStart,dtFinish,isPending,isInProgress,isSuccessful,errorLog,stages"
 
-type operationAnswer struct {
-	InstanceOperation *struct {
-		InstanceUID, Operation, SvcOperationID, SubmitResult, DtStart, DtFinish text
-		IsPending, IsInProgress, IsSuccessful, ErrorLog                         text
-		Stages                                                                  []struct{ Stage, DtFinish, IsSuccessful text }
+	// verdictWait is how long a verdict may take after the end of a job was first seen.
+	verdictWait = 10 * time.Second
+	// clockSkew is how far this machine's clock may be ahead of the platform's.
+	clockSkew = time.Hour
+)
+
+type wireOperation struct {
+	InstanceUID, Operation, DtStart, DtFinish word
+	SvcOperationID                            integer
+	SubmitResult                              submission
+	IsPending, IsInProgress, IsSuccessful     flag
+	DtCreated, ErrorLog                       text
+	Stages                                    extra[[]wireStage]
+}
+
+type wireStage struct{ Stage, DtFinish, IsSuccessful, Duration, StageMsg text }
+
+// submission is the job runner's answer: a status as a string or a number, or else its words.
+type submission string
+
+func (s *submission) UnmarshalJSON(data []byte) error {
+	if jsonType(data) == "number" {
+		*s = submission(strconv.Itoa(text(data).number()))
+		return nil
 	}
+	return (*word)(s).UnmarshalJSON(data)
 }
 
-func (a *operationAnswer) whole() bool { return a.InstanceOperation != nil }
+func (s submission) failed() bool {
+	status, _, _ := strings.Cut(strings.TrimSpace(string(s)), " ")
+	return status != "" && status != "200" && status != "201"
+}
+
+type operationAnswer struct{ InstanceOperation *wireOperation }
+
+func (a *operationAnswer) missing() string {
+	return lacks(a.InstanceOperation == nil, "instanceOperation")
+}
 
 func operationPath(uid string) string { return "/instanceOperations/" + url.PathEscape(uid) }
 
 // Operation reads how far an operation has come.
 func (c *Client) Operation(ctx context.Context, uid string) (*Operation, error) {
+	return c.operation(ctx, uid, false)
+}
+
+// OperationWithLogs is Operation with the log of each stage. Add the instance's secrets to Secrets first.
+func (c *Client) OperationWithLogs(ctx context.Context, uid string) (*Operation, error) {
+	return c.operation(ctx, uid, true)
+}
+
+func (c *Client) operation(ctx context.Context, uid string, withLogs bool) (*Operation, error) {
 	var reply operationAnswer
 	if err := c.get(ctx, operationPath(uid), url.Values{"fields": {operationFields}}, &reply); err != nil {
 		return nil, err
 	}
 	wire := reply.InstanceOperation
+	ended, running := wire.DtFinish != "", wire.DtStart != "" || wire.IsPending == yes || wire.IsInProgress == yes
 	operation := &Operation{
 		UID:          uid,
 		InstanceUID:  strings.ToLower(string(wire.InstanceUID)),
 		Name:         string(wire.Operation),
-		DefinitionID: wire.SvcOperationID.number(),
-		Started: wire.SubmitResult.isSet() || wire.DtStart.isSet() || wire.DtFinish.isSet() ||
-			wire.IsPending.isTrue() || wire.IsInProgress.isTrue(),
-		Finished:   wire.DtFinish.isSet(),
-		Succeeded:  wire.DtFinish.isSet() && wire.IsSuccessful.isTrue(),
-		FinishedAt: wire.DtFinish.moment(),
-		Failure:    c.readable(string(wire.ErrorLog)),
+		DefinitionID: int(wire.SvcOperationID),
+		Started:      wire.SubmitResult != "" || running || ended,
+		Finished:     ended,
+		Succeeded:    ended && wire.IsSuccessful == yes,
+		Undecided:    ended && wire.IsSuccessful == 0,
+		Rejected:     wire.SubmitResult.failed() && !running && wire.IsSuccessful != yes,
+		CreatedAt:    wire.DtCreated.moment(),
+		StartedAt:    text(wire.DtStart).moment(),
+		FinishedAt:   text(wire.DtFinish).moment(),
+		Failure:      c.readable(formValue(wire.ErrorLog)),
 	}
-	if submitted := wire.SubmitResult; submitted.isSet() && submitted != "200" && submitted != "201" && !wire.DtStart.isSet() {
-		operation.Finished = true
-		operation.Failure = c.readable("the job was not accepted (" + string(submitted) + ") " + string(wire.ErrorLog))
+	switch {
+	case operation.Rejected:
+		operation.Finished, operation.Undecided = true, false
+		operation.Failure = c.readable("the job was not accepted (" + string(wire.SubmitResult) + ") " + formValue(wire.ErrorLog))
+	case operation.Undecided && c.awaitsVerdict(operation):
+		operation.Finished = false
+	case operation.Undecided:
+		operation.Failure = cmp.Or(operation.Failure, "the job ended without a verdict (isSuccessful is not set)")
 	}
-	for _, stage := range wire.Stages {
-		operation.Stages = append(operation.Stages, Stage{c.readable(string(stage.Stage)), stage.DtFinish.isSet(), stage.IsSuccessful.isTrue()})
+	for _, stage := range wire.Stages.value {
+		operation.Stages = append(operation.Stages, c.stage(stage, withLogs))
 	}
 	return operation, nil
+}
+
+// awaitsVerdict counts from the first sight of the job's end, since the platform's clock is not ours.
+func (c *Client) awaitsVerdict(operation *Operation) bool {
+	if !operation.FinishedAt.IsZero() && time.Since(operation.FinishedAt) > clockSkew {
+		return false
+	}
+	first, _ := c.undecided.LoadOrStore(strings.ToLower(operation.UID), time.Now())
+	return time.Since(first.(time.Time)) < verdictWait
+}
+
+func (c *Client) stage(wire wireStage, withLog bool) Stage {
+	seconds, _ := strconv.ParseFloat(string(wire.Duration), 64) // null before the start
+	stage := Stage{
+		Title: c.readable(string(wire.Stage)), Finished: wire.DtFinish.isSet(), Succeeded: wire.IsSuccessful.isTrue(),
+		Duration: time.Duration(seconds * float64(time.Second)),
+	}
+	if withLog {
+		stage.Log = c.unescaped(formValue(wire.StageMsg))
+	}
+	return stage
 }
 
 // Draft opens an operation by name and returns its UUID. If one is open already, the Error may name it as Existing.

@@ -11,17 +11,8 @@ import (
 	"net/http"
 	"net/url"
 	"time"
-)
 
-// MaxAttempts bounds the tries of one request while the gateway fails. Even if a fifth of all requests fail,
-// only one in 240 million uses them up, and an outage is still reported within about half a minute.
-const MaxAttempts = 12
-
-const (
-	// A passing 401 is known, but a wrong token should not take long to report.
-	maxUnauthorized = 5
-	maxExceptions   = 2
-	maxRetryAfter   = 2 * time.Minute
+	"terraform.local/nubes/internal/deck/trace"
 )
 
 type answer struct {
@@ -44,80 +35,95 @@ func (c *Client) write(ctx context.Context, method, path string, document any) (
 	return c.do(ctx, method, path, nil, body, nil)
 }
 
-// do sends a request until it succeeds or should not be tried again. A body that accept refuses counts as a lost answer.
-func (c *Client) do(ctx context.Context, method, path string, query url.Values, body []byte, accept func([]byte) error) (answer, error) {
-	var unauthorized, exceptions int
-	for attempt := 1; ; attempt++ {
-		reply, failure := c.send(ctx, method, path, query, body)
-		if failure == nil && accept != nil {
-			if err := accept(reply.body); err != nil {
-				failure = &Error{Method: method, Path: path, Err: err, advice: "check that the endpoint is the Deck API"}
-			}
-		}
-		if failure == nil {
-			return reply, nil
-		}
-		if ctx.Err() != nil {
-			return answer{}, context.Cause(ctx)
-		}
-		again := failure.Status == http.StatusTooManyRequests || method == http.MethodGet && Uncertain(failure)
-		if failure.Status == http.StatusUnauthorized {
-			unauthorized++
-			again = !failure.final && unauthorized < maxUnauthorized
-		}
-		if failure.exception {
-			exceptions++
-		}
-		if !again || attempt == MaxAttempts || exceptions == maxExceptions {
-			return answer{}, failure
-		}
-		if err := Sleep(ctx, max(c.config.Backoff(attempt), min(failure.retryAfter, maxRetryAfter))); err != nil {
-			return answer{}, err
-		}
-	}
+// request is one call, however often it is sent.
+type request struct {
+	method, path string
+	query        url.Values
+	body         []byte
 }
 
-func (c *Client) send(ctx context.Context, method, path string, query url.Values, body []byte) (answer, *Error) {
-	lost := func(err error, final bool) (answer, *Error) {
-		// The transport quotes what it cannot parse, and a server may have echoed a secret there.
-		if text := c.Secrets.Redact(err.Error()); text != err.Error() {
-			err = errors.New(text)
-		}
-		return answer{}, &Error{Method: method, Path: path, Err: err, final: final}
+// failed words the failure of an attempt that got no usable answer.
+func (c *Client) failed(r request, err error) *Error {
+	// The transport quotes what it cannot parse, and a server may have echoed a secret there.
+	if text := c.Secrets.Redact(err.Error()); text != err.Error() {
+		err = errors.New(text)
 	}
+	return &Error{Method: r.method, Path: r.path, Err: err}
+}
+
+// send makes one attempt, which may take as long as patience once it has its turn.
+func (c *Client) send(ctx context.Context, r request, patience time.Duration) (answer, *Error) {
 	select {
 	case c.slots <- struct{}{}:
 		defer func() { <-c.slots }()
 	case <-ctx.Done():
-		return lost(ctx.Err(), true)
+		return answer{}, c.failed(r, errors.New("it was not sent, as other requests took every turn"))
 	}
-	request, err := c.newRequest(ctx, method, path, query, body)
+	limited, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	outgoing, err := c.newRequest(limited, r.method, r.path, r.query, r.body)
 	if err != nil {
-		return lost(err, true)
+		failure := c.failed(r, err)
+		failure.final = true
+		return answer{}, failure
 	}
 	started := time.Now()
-	response, err := c.http.Do(request)
+	response, content, err := c.exchange(outgoing)
+	c.record(ctx, r, started, response, content, err)
 	if err != nil {
-		c.config.Trace(ctx, method, path, 0, time.Since(started))
-		if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-			return lost(fmt.Errorf("%w; for a private stand, name its authority in ca_file (NUBES_CA_FILE)", errors.Unwrap(err)), true)
+		hung := limited.Err() != nil
+		if hung {
+			err = fmt.Errorf("no answer from %s within %s", c.base.Host, time.Since(started).Round(100*time.Millisecond))
 		}
-		return lost(fmt.Errorf("no answer from %s: %w", c.base.Host, errors.Unwrap(err)), errors.Is(err, http.ErrSchemeMismatch))
+		failure := c.failed(r, err)
+		_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+		failure.hung, failure.final = hung, untrusted || errors.Is(err, http.ErrSchemeMismatch) || errors.Is(err, errTooLarge)
+		return answer{}, failure
+	}
+	if response.StatusCode != http.StatusUnauthorized {
+		c.refusedSince.Store(nil)
+	}
+	switch {
+	case response.StatusCode >= 300:
+		return answer{}, c.answerError(r.method, r.path, response, content)
+	case r.method != http.MethodGet && isPage(content):
+		return answer{}, c.failed(r, errors.New("a web page came instead of the API's answer"))
+	}
+	return answer{location: response.Header.Get("Location"), body: content}, nil
+}
+
+var errTooLarge = fmt.Errorf("the answer is over the limit of %d MiB; check that the endpoint is the Deck API", MaxResponseBytes>>20)
+
+// exchange returns the answer with its body read. The response is nil if none came.
+func (c *Client) exchange(outgoing *http.Request) (*http.Response, []byte, error) {
+	response, err := c.http.Do(outgoing)
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		return nil, nil, fmt.Errorf("%w; for a private stand, name its authority in ca_file (NUBES_CA_FILE)", errors.Unwrap(err))
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("no answer from %s: %w", c.base.Host, errors.Unwrap(err))
 	}
 	defer func() { _ = response.Body.Close() }()
 	content, err := io.ReadAll(io.LimitReader(response.Body, MaxResponseBytes+1))
-	c.config.Trace(ctx, method, path, response.StatusCode, time.Since(started))
 	switch {
 	case err != nil:
-		return lost(fmt.Errorf("the answer was cut short: %w", err), false)
+		return response, nil, fmt.Errorf("the answer was cut short: %w", err)
 	case len(content) > MaxResponseBytes:
-		return lost(fmt.Errorf("the answer is over the limit of %d MiB; check that the endpoint is the Deck API", MaxResponseBytes>>20), true)
-	case response.StatusCode >= 300:
-		return answer{}, c.answerError(method, path, response, content)
-	case method != http.MethodGet && isPage(content):
-		return lost(errors.New("a web page came instead of the API's answer"), false)
+		return response, nil, errTooLarge
 	}
-	return answer{location: response.Header.Get("Location"), body: content}, nil
+	return response, content, nil
+}
+
+// record tells Config.Trace and the trace file of an attempt.
+func (c *Client) record(ctx context.Context, r request, started time.Time, response *http.Response, content []byte, err error) {
+	attempt := trace.Attempt{Method: r.method, Path: r.path, Query: r.query, Sent: r.body, Started: started, Took: time.Since(started), Body: content, Lost: err != nil}
+	if response != nil {
+		attempt.Status, attempt.Header = response.StatusCode, response.Header
+	}
+	c.config.Trace(ctx, r.method, r.path, attempt.Status, attempt.Took)
+	if c.traceFile != nil {
+		_ = c.traceFile.Append(attempt) // New has checked the file, and a full disk must not stop a job halfway
+	}
 }
 
 func (c *Client) newRequest(ctx context.Context, method, path string, query url.Values, body []byte) (*http.Request, error) {
@@ -144,18 +150,3 @@ func (c *Client) newRequest(ctx context.Context, method, path string, query url.
 }
 
 func isPage(body []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")) }
-
-// Pause waits as long as the client would after that many failures, for a caller that retries a write itself.
-func (c *Client) Pause(ctx context.Context, failures int) error {
-	return Sleep(ctx, c.config.Backoff(failures))
-}
-
-// Sleep waits, unless the context ends first.
-func Sleep(ctx context.Context, length time.Duration) error {
-	select {
-	case <-time.After(length):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}

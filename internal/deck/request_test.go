@@ -72,7 +72,7 @@ func TestReadsGiveUp(t *testing.T) {
 		{says(503, ""), MaxAttempts, "503 Service Unavailable"},
 		{says(429, ""), MaxAttempts, "429"},
 		{drops, MaxAttempts, "no answer from 127.0.0.1"},
-		{gives(`{"instance":{"state":"planted"}}`), MaxAttempts, "check that the endpoint is the Deck API"},
+		{gives(`{"instance":{"descr":"planted"}}`), MaxAttempts, "check that the endpoint is the Deck API"},
 		{mishaps["exception"], maxExceptions, "RESPONSEHEADER"},
 		{says(400, ""), 1, "400"},
 		{says(403, ""), 1, "nubes doctor"},
@@ -160,7 +160,7 @@ func TestConcurrencyIsCapped(t *testing.T) {
 func TestTraceIsToldOfEveryAttempt(t *testing.T) {
 	var told []string
 	server := &script{answers: []http.HandlerFunc{drops, says(503, ""), gives(`{"results":[]}`)}}
-	client := must(New(Config{Endpoint: serve(t, server), Token: testToken, Backoff: noPause,
+	client := must(New(Config{Endpoint: serve(t, server), Token: testToken, Backoff: noPause, UnauthorizedWait: time.Nanosecond,
 		Trace: func(_ context.Context, method, path string, status int, _ time.Duration) {
 			told = append(told, fmt.Sprint(method, " ", path, " ", status))
 		}}))

@@ -16,11 +16,18 @@ import (
 )
 
 type serviceListAnswer struct {
-	Results []struct{ SvcID text }
-	Total   text
+	Results []struct{ SvcID integer }
+	Total   count
 }
 
-func (a *serviceListAnswer) whole() bool { return a.Results != nil }
+func (a *serviceListAnswer) missing() string {
+	for _, row := range a.Results {
+		if row.SvcID <= 0 {
+			return "results.svcId"
+		}
+	}
+	return lacks(a.Results == nil, "results")
+}
 
 // ServiceIDs lists the services on offer. The platform is not known to have this endpoint, nor to page it.
 func (c *Client) ServiceIDs(ctx context.Context) ([]int, error) {
@@ -32,11 +39,11 @@ func (c *Client) ServiceIDs(ctx context.Context) ([]int, error) {
 		}
 		before := len(ids)
 		for _, row := range reply.Results {
-			if id := row.SvcID.number(); id > 0 && !slices.Contains(ids, id) {
+			if id := int(row.SvcID); !slices.Contains(ids, id) {
 				ids = append(ids, id)
 			}
 		}
-		if len(ids) == before || len(ids) >= reply.Total.number() {
+		if len(ids) == before || reply.Total.stated && len(ids) >= reply.Total.number {
 			break
 		}
 	}
@@ -44,15 +51,16 @@ func (c *Client) ServiceIDs(ctx context.Context) ([]int, error) {
 }
 
 type wireDefinition struct {
-	SvcOperationID, Operation text
-	CfsParams                 []wireParam
+	SvcOperationID integer
+	Operation      word
+	CfsParams      part[[]wireParam]
 }
 
 func (w *wireDefinition) operation() spec.Operation {
-	operation := spec.Operation{ID: w.SvcOperationID.number(), Name: w.Operation.plain()}
+	operation := spec.Operation{ID: int(w.SvcOperationID), Name: text(w.Operation).plain()}
 	operation.Kind, operation.Action, operation.Subresource = spec.Classify(operation.Name)
-	for _, param := range w.CfsParams {
-		operation.Params = append(operation.Params, param.param(param.SvcOperationCfsParamID, param.SvcOperationCfsParam.plain()))
+	for _, param := range w.CfsParams.value {
+		operation.Params = append(operation.Params, param.param(param.SvcOperationCfsParamID, text(param.SvcOperationCfsParam).plain()))
 	}
 	return operation
 }
@@ -64,7 +72,17 @@ type serviceAnswer struct {
 	}
 }
 
-func (a *serviceAnswer) whole() bool { return a.Svc != nil }
+func (a *serviceAnswer) missing() string {
+	if a.Svc == nil || a.Svc.Operations == nil {
+		return "svc" + lacks(a.Svc != nil, ".operations")
+	}
+	for _, offered := range a.Svc.Operations {
+		if field := cmp.Or(lacks(offered.SvcOperationID == 0, "svcOperationId"), lacks(offered.Operation == "", "operation")); field != "" {
+			return within("svc.operations", field)
+		}
+	}
+	return ""
+}
 
 // Service reads a service's titles and operations. It has no Name, and the operations have no parameters.
 func (c *Client) Service(ctx context.Context, id int) (*spec.Service, error) {
@@ -81,7 +99,17 @@ func (c *Client) Service(ctx context.Context, id int) (*spec.Service, error) {
 
 type definitionAnswer struct{ SvcOperation *wireDefinition }
 
-func (a *definitionAnswer) whole() bool { return a.SvcOperation != nil }
+func (a *definitionAnswer) missing() string {
+	if a.SvcOperation == nil {
+		return "svcOperation"
+	}
+	for _, param := range a.SvcOperation.CfsParams.value {
+		if field := param.missing(); field != "" {
+			return within("svcOperation.cfsParams", field)
+		}
+	}
+	return ""
+}
 
 // Definition reads an operation with its parameters. Their defaults are as the form shows them at this moment.
 func (c *Client) Definition(ctx context.Context, id int) (spec.Operation, error) {
@@ -101,16 +129,17 @@ func (c *Client) Definition(ctx context.Context, id int) (spec.Operation, error)
 // wireParam is all that a form says of a parameter or member.
 type wireParam struct {
 	wireField
-	SvcOperationCfsSubparamID, RefSvcID      text
+	SvcOperationCfsSubparamID                integer
+	RefSvcID                                 text
 	Regex, UniqueScope, Func, IsModifiable   text
 	MinValue, MaxValue, MinLength, MaxLength text
 	DependsOn                                list
 }
 
-func (w wireParam) param(id text, code string) spec.Param {
+func (w wireParam) param(id integer, code string) spec.Param {
 	field := w.field(code)
 	param := spec.Param{
-		ID: id.number(), Code: code, DataType: strings.ToLower(w.DataType.plain()),
+		ID: int(id), Code: code, DataType: strings.ToLower(w.DataType.plain()),
 		Required: field.Required, Sensitive: field.Sensitive, Modifiable: w.IsModifiable.isTrue(),
 		Default: field.Default, ValueList: field.Choices, Regex: html.UnescapeString(formValue(w.Regex)),
 		MinValue: w.MinValue.bound(), MaxValue: w.MaxValue.bound(), MinLength: w.MinLength.bound(), MaxLength: w.MaxLength.bound(),

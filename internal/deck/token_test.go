@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"terraform.local/nubes/internal/secret"
 )
@@ -27,9 +28,9 @@ func admits(token string) http.HandlerFunc {
 func TestTokenFilesAsPeopleSaveThem(t *testing.T) {
 	endpoint := serve(t, admits(testToken))
 	for form, content := range asSaved(testToken) {
-		same(t, form, readOne(t, must(New(Config{Endpoint: endpoint, TokenFile: tempFile(t, content), Backoff: noPause}))), nil)
+		same(t, form, readOne(t, must(New(Config{Endpoint: endpoint, TokenFile: tempFile(t, content), Backoff: noPause, UnauthorizedWait: time.Nanosecond}))), nil)
 	}
-	both := Config{Endpoint: endpoint, Token: " " + testToken + "\r\n", TokenFile: tempFile(t, "another"), Backoff: noPause}
+	both := Config{Endpoint: endpoint, Token: " " + testToken + "\r\n", TokenFile: tempFile(t, "another"), Backoff: noPause, UnauthorizedWait: time.Nanosecond}
 	same(t, "token beside a file", readOne(t, must(New(both))), nil)
 }
 
@@ -53,7 +54,7 @@ func TestUnusableTokens(t *testing.T) {
 func TestRotatedFileRescuesReadsAndWrites(t *testing.T) {
 	file := tempFile(t, jwt(`{"exp":1000}`))
 	server := &script{answers: []http.HandlerFunc{admits("planted-2"), admits("planted-2"), admits("planted-3"), admits("planted-3"), admits("nothing")}}
-	client := must(New(Config{Endpoint: serve(t, server), TokenFile: file, Backoff: noPause}))
+	client := must(New(Config{Endpoint: serve(t, server), TokenFile: file, Backoff: noPause, UnauthorizedWait: time.Nanosecond}))
 	writeFile(t, file, "planted-2\n")
 	same(t, "read", readOne(t, client), nil)
 	writeFile(t, file, "planted-3\n")
@@ -76,11 +77,11 @@ func TestRefusedTokensAreExplained(t *testing.T) {
 		{testToken, "the token was not accepted", maxUnauthorized},
 	} {
 		server := &script{answers: []http.HandlerFunc{admits("nothing")}}
-		wantError(t, readOne(t, must(New(Config{Endpoint: serve(t, server), Token: c.token, Backoff: noPause}))), "401", c.advice)
+		wantError(t, readOne(t, must(New(Config{Endpoint: serve(t, server), Token: c.token, Backoff: noPause, UnauthorizedWait: time.Nanosecond}))), "401", c.advice)
 		same(t, "requests", len(server.seen()), c.requests)
 	}
 	endpoint, expired := serve(t, admits("nothing")), jwt(`{"exp":1000}`)
-	wantError(t, readOne(t, must(New(Config{Endpoint: endpoint, TokenFile: tempFile(t, expired), Backoff: noPause}))), "expired at 1970")
+	wantError(t, readOne(t, must(New(Config{Endpoint: endpoint, TokenFile: tempFile(t, expired), Backoff: noPause, UnauthorizedWait: time.Nanosecond}))), "expired at 1970")
 	// The gateway decides, since this machine's clock may be wrong.
 	same(t, "accepted all the same", readOne(t, must(New(Config{Endpoint: serve(t, admits(expired)), Token: expired}))), nil)
 }

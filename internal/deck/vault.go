@@ -34,18 +34,14 @@ func (c *Client) Secret(ctx context.Context, uid, field string) (string, error) 
 func unwrapSecret(body []byte, field string) string {
 	var envelope map[string]json.RawMessage
 	if json.Unmarshal(body, &envelope) != nil {
-		var secret text
-		_ = secret.UnmarshalJSON(body) // never fails
-		return string(secret)
+		return string(textOf(body))
 	}
 	if listsUsers(body) {
 		return string(body)
 	}
 	for _, key := range []string{"value", "secret", "password", "token", field} {
 		if inner, ok := envelope[key]; ok {
-			var secret text
-			_ = secret.UnmarshalJSON(inner)
-			return string(secret)
+			return string(textOf(inner))
 		}
 	}
 	for _, key := range []string{"data", "record"} {

@@ -39,15 +39,48 @@ func TestInstanceInBothSpellings(t *testing.T) {
 }
 
 func instanceWith(t *testing.T, members string) *Instance {
-	return must(answering(t, `{"instance":{"instanceUid":"u",`+members+`}}`).Instance(t.Context(), someUID))
+	return must(answering(t, `{"instance":{"instanceUid":"u","displayName":"a",`+members+`}}`).Instance(t.Context(), someUID))
 }
 
 func TestStateMayBeMissing(t *testing.T) {
 	for _, members := range []string{
 		`"lastOperationUid":"null"`, `"state":null,"availableOperations":null,"instanceConfigDtCreated":""`,
 		`"state":{"params":null,"out":"","vault":null}`, `"state":{"params":[],"vault":{"fields":null}}`,
+		`"state":""`, `"state":[]`, `"state":[ ]`, `"state":{}`, `"state":"null"`, `"state":{"vault":""}`, `"state":{"vault":[],"out":"[]"}`,
+		`"state":{"vault":{"fields":""}}`, `"availableOperations":"","serviceId":null`,
 	} {
-		same(t, members, instanceWith(t, members), &Instance{UID: "u"})
+		same(t, members, instanceWith(t, members), &Instance{UID: "u", Name: "a"})
+	}
+}
+
+func TestEmptyIsNotHidden(t *testing.T) {
+	want := &Instance{UID: "u", Name: "a", Params: map[string]any{}, Out: map[string]any{}, Vault: Vault{Fields: []string{}}}
+	same(t, "instance", instanceWith(t, `"state":{"params":{},"out":"{}","vault":{"fields":[]}}`), want)
+}
+
+func TestErrorsNameTheFieldAndItsType(t *testing.T) {
+	for members, want := range map[string]string{
+		`"state":"planted"`:                          "field instance.state is of type string, where an object was expected",
+		`"state":{"params":["planted"]}`:             "field instance.state.params is of type array, where an object was expected",
+		`"state":{"vault":{"fields":{"planted":1}}}`: "field instance.state.vault.fields is of type object, where an array was expected",
+		`"state":{"vault":{"url":["planted"]}}`:      "field instance.state.vault.url is of type array, where a string was expected",
+		`"isDeleted":"planted"`:                      "field instance.isDeleted is of type string, where true or false was expected",
+		`"serviceId":true`:                           "field instance.serviceId is of type bool, where a whole number was expected",
+	} {
+		client, server := scripted(t, gives(`{"instance":{"instanceUid":"u","displayName":"a",`+members+`}}`))
+		wantError(t, readOne(t, client), want, TraceFileVariable)
+		same(t, "requests", len(server.seen()), maxExceptions)
+	}
+	wantError(t, readOne(t, answering(t, `{"instance":{"instanceUid":"u"}}`)), "lacks the field instance.displayName", TraceFileVariable)
+	wantError(t, readOne(t, answering(t, `[1]`)), "the answer is of type array")
+}
+
+func TestReadiness(t *testing.T) {
+	for status, want := range map[string]bool{
+		"Active": true, "deployed": true, "Работает": true, "": true,
+		"suspended": false, "not created": false, "deleted": false, "pending": false, "running (error)": false, "Ошибка изменения": false,
+	} {
+		same(t, status, instanceWith(t, `"explainedStatus":"`+status+`"`).Ready(), want)
 	}
 }
 
@@ -61,6 +94,10 @@ func TestPhases(t *testing.T) {
 		`"explainedStatus":"running","isDeleted":true,"operationIsPending":true`: {PhaseDeleted, PhaseDeleted},
 		`"explainedStatus":"running","operationIsInProgress":"true"`:             {PhaseBusy, PhaseRunning},
 		`"isCreated":false,"operationIsPending":1`:                               {PhaseBusy, PhaseNotCreated},
+		`"explainedStatus":"Active"`:                                             {PhaseRunning, PhaseRunning},
+		`"explainedStatus":"deployed","state":{"isSuspended":true}`:              {PhaseSuspended, PhaseSuspended},
+		`"explainedStatus":"running (modified)"`:                                 {PhaseRunning, PhaseRunning},
+		`"explainedStatus":"running, modify failed"`:                             {PhaseOther, PhaseOther},
 		`"explainedStatus":"deleting"`:                                           {PhaseOther, PhaseOther},
 		`"explainedStatus":"not running"`:                                        {PhaseOther, PhaseOther},
 	} {
@@ -78,16 +115,22 @@ func TestOperations(t *testing.T) {
 		`"isPending":true`:                        {Started: true},
 		`"isInProgress":true,"isSuccessful":true`: {Started: true},
 		finish + `,"isSuccessful":true`:           {Started: true, Finished: true, Succeeded: true, FinishedAt: someMoment},
-		finish + `,"isSuccessful":null`:           {Started: true, Finished: true, FinishedAt: someMoment},
+		finish + `,"isSuccessful":null`:           {Started: true, Finished: true, Undecided: true, FinishedAt: someMoment, Failure: "the job ended without a verdict (isSuccessful is not set)"},
 		`"dtFinish":"March, 04 2026","isSuccessful":false,"errorLog":"a &lt; ` + testToken + `"`: {Started: true, Finished: true, Failure: "a < " + secret.Redacted},
-		`"submitResult":"503"`:                  {Started: true, Finished: true, Failure: "the job was not accepted (503)"},
+		`"submitResult":"503"`:                  {Started: true, Finished: true, Rejected: true, Failure: "the job was not accepted (503)"},
 		`"submitResult":"500","dtStart":"2026"`: {Started: true},
 		`"instanceUid":"ABC","operation":"modify","svcOperationId":"92","stages":[{"stage":"Один",` + finish + `,"isSuccessful":true,"stageMsg":"log"},{"stage":"Два"}]`: {
-			InstanceUID: "abc", Name: "modify", DefinitionID: 92, Stages: []Stage{{"Один", true, true}, {Title: "Два"}}},
+			InstanceUID: "abc", Name: "modify", DefinitionID: 92, Stages: []Stage{{Title: "Один", Finished: true, Succeeded: true}, {Title: "Два"}}},
 	} {
 		want.UID = someUID
 		same(t, members, *must(answering(t, `{"instanceOperation":{`+members+`}}`).Operation(t.Context(), someUID)), want)
 	}
+}
+
+func TestStageLogsAreRedacted(t *testing.T) {
+	client := answering(t, `{"instanceOperation":{"stages":[{"stage":"a","duration":1.5,"stageMsg":"&lt; `+testToken+`"}]}}`)
+	want := []Stage{{Title: "a", Duration: 1500 * time.Millisecond, Log: "< " + secret.Redacted}}
+	same(t, "stages", must(client.OperationWithLogs(t.Context(), someUID)).Stages, want)
 }
 
 func TestFormAndItsStandIn(t *testing.T) {
@@ -109,6 +152,8 @@ func TestFormAndItsStandIn(t *testing.T) {
 	broken := mishaps["exception"]
 	client, server := scripted(t, broken, broken, gives(`{"instanceOperation":{"svcOperationId":92}}`), gives(`{"svcOperation":`+params+`}`))
 	same(t, "the service's form", must(client.Form(t.Context(), someUID)), want)
+	hidden, _ := scripted(t, gives(`{"instanceOperation":{}}`), gives(`{"instanceOperation":{"svcOperationId":92}}`), gives(`{"svcOperation":`+params+`}`))
+	same(t, "in place of one that is not shown", must(hidden.Form(t.Context(), someUID)), want)
 	same(t, "its address", server.seen()[3], "GET /instanceOperations/default/92?fields=operation%2CsvcOperationId%2CcfsParams")
 }
 

@@ -103,7 +103,12 @@ func (e *examination) headers(ctx context.Context) Check {
 
 func (e *examination) token(context.Context) Check {
 	if e.firstAnswer != nil {
-		return failure(e.firstAnswer)
+		check := failure(e.firstAnswer)
+		check.Advice = "The gateway is known to refuse a valid token for some seconds, so try once more before you replace it."
+		if expiry, stated := e.client.TokenExpiry(); stated && expiry.Before(time.Now()) {
+			check.Advice = ""
+		}
+		return check
 	}
 	expiry, stated := e.client.TokenExpiry()
 	if !stated {

@@ -5,6 +5,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,6 +42,7 @@ func Examine(ctx context.Context, config deck.Config, begin func(check string)) 
 	if config.Backoff == nil {
 		e.config.Backoff = func(int) time.Duration { return retryPause }
 	}
+	e.config.UnauthorizedWait = cmp.Or(config.UnauthorizedWait, retryPause)
 	report := &Report{Version: version.Number, Platform: runtime.GOOS + "/" + runtime.GOARCH, Time: time.Now().UTC().Truncate(time.Second)}
 	var obstacle string
 	for _, step := range []struct {

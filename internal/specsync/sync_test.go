@@ -65,7 +65,7 @@ func connect(t *testing.T, options sandbox.Options, answers canned) *deck.Client
 		}
 	}))
 	t.Cleanup(server.Close)
-	client, err := deck.New(deck.Config{Endpoint: server.URL + sandbox.BasePath, Token: "token", Backoff: func(int) time.Duration { return 0 }})
+	client, err := deck.New(deck.Config{Endpoint: server.URL + sandbox.BasePath, Token: "token", UnauthorizedWait: time.Nanosecond, Backoff: func(int) time.Duration { return 0 }})
 	check(t, err)
 	return client
 }
