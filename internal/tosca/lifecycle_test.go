@@ -378,7 +378,7 @@ func TestStoredState(t *testing.T) {
 
 	u.Write(".nubes-tosca/instance.json", whole[:len(whole)/2])
 	u.fails([]string{"undeploy", "--yes"}, "damaged")
-	u.Write(".nubes-tosca/instance.json", `{"version": 2, "model": 7}`)
+	u.Write(".nubes-tosca/instance.json", `{"version": 3, "model": 7}`)
 	u.fails([]string{"undeploy", "--yes"}, "use a later one")
 
 	u.Write(".nubes-tosca/instance.json", whole)

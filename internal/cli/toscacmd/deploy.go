@@ -1,11 +1,13 @@
 package toscacmd
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,24 +22,37 @@ import (
 	"terraform.local/nubes/internal/tosca/value"
 )
 
-// withDeployment locks the state folder for the length of some work, and prints the result.
-func (g *group) withDeployment(work func(*deploy.Deployment) error) error {
+func (g *group) deployOptions() (deploy.Options, error) {
 	if g.parallel < 1 {
-		return cmdutil.Usagef("--parallel must be at least 1")
+		return deploy.Options{}, cmdutil.Usagef("--parallel must be at least 1")
 	}
-	d, err := deploy.Open(g.state)
+	if g.timeout < 0 {
+		return deploy.Options{}, cmdutil.Usagef("--timeout cannot be negative")
+	}
+	return deploy.Options{
+		Parallel: g.parallel, Timeout: g.timeout, Force: g.force, SSHUser: g.sshUser,
+		Report: func(e deploy.Event) { printEvent(g.env.Stderr, e) },
+		Runners: map[model.Runner]runner.Runner{
+			model.Bash: runner.Bash{}, model.Ansible: runner.Ansible{}, model.Terraform: runner.Terraform{},
+			model.Nubes: nubes.NewRunner(filepath.Join(g.state, "nubes"), g.env.Connection()),
+		},
+	}, nil
+}
+
+// opener is deploy.Open or deploy.Unsaved.
+type opener func(dir string, options deploy.Options) (*deploy.Deployment, error)
+
+// withDeployment holds a deployment for the length of some work.
+func (g *group) withDeployment(open opener, work func(*deploy.Deployment) error) error {
+	options, err := g.deployOptions()
 	if err != nil {
 		return err
 	}
-	d.Parallel, d.Report = g.parallel, func(e deploy.Event) { printEvent(g.env.Stderr, e) }
-	d.Runners = map[model.Runner]runner.Runner{
-		model.Bash: runner.Bash{}, model.Ansible: runner.Ansible{}, model.Terraform: runner.Terraform{},
-		model.Nubes: nubes.NewRunner(filepath.Join(g.state, "nubes"), g.env.Connection()),
+	d, err := open(g.state, options)
+	if err != nil {
+		return err
 	}
-	if err = work(d); err == nil {
-		err = g.printResult(d)
-	}
-	return errors.Join(err, d.Close())
+	return errors.Join(work(d), d.Close())
 }
 
 // deployed reads a state that must hold a deployment, and returns its folder too.
@@ -54,15 +69,48 @@ func (g *group) deployed() (*deploy.State, string, error) {
 }
 
 // confirm shows a plan that changes something and gets the user's consent.
-func (g *group) confirm(cmd *cobra.Command, plan deploy.Plan) error {
+func (g *group) confirm(ctx context.Context, plan *deploy.Plan) error {
+	if plan.Obstacle != nil {
+		return fmt.Errorf("%w. Nothing was changed", plan.Obstacle)
+	}
 	if !plan.Changes() {
-		fmt.Fprintln(g.env.Stderr, "No changes.")
+		g.env.Notef("No changes.")
 		return nil
 	}
 	if err := printPlan(g.env.Stderr, plan, false); err != nil || g.yes {
 		return err
 	}
-	return g.env.Confirm(cmd.Context())
+	return g.env.Confirm(ctx)
+}
+
+// apply plans, asks and applies, and does so again if a loss appears that the user has not seen. After a failure it
+// adds the advice.
+func (g *group) apply(ctx context.Context, d *deploy.Deployment, makePlan func() (*deploy.Plan, error), advice string) error {
+	for {
+		plan, err := makePlan()
+		if err != nil {
+			return err
+		}
+		if err := g.confirm(ctx, plan); err != nil {
+			return err
+		}
+		err = d.Apply(ctx, plan)
+		if abandoned := d.Abandoned(); len(abandoned) > 0 {
+			g.env.Notef("warning: gave up on %s; whatever is left of that is yours to remove", strings.Join(abandoned, ", "))
+		}
+		switch unshown := errors.Is(err, deploy.ErrUnshown); {
+		case err == nil:
+			return g.printResult(d)
+		case errors.Is(err, deploy.ErrNotSaved):
+			return err
+		case unshown && !g.yes && g.env.Terminal(ctx) != nil:
+			g.env.Notef("%v. This is what remains to do:", err)
+		case unshown:
+			return fmt.Errorf("%w\nWhat was done is saved. Run the command again for a plan that shows it", err)
+		default:
+			return fmt.Errorf("%w\nWhat was done is saved. %s", err, advice)
+		}
+	}
 }
 
 func (g *group) printResult(d *deploy.Deployment) error {
@@ -90,14 +138,9 @@ func (g *group) deployCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return g.withDeployment(func(d *deploy.Deployment) error {
-				if err := g.confirm(cmd, d.Plan(result.Model)); err != nil {
-					return err
-				}
-				if err := d.Deploy(cmd.Context(), result.Model, result.Bundles); err != nil {
-					return fmt.Errorf("%w\nWhat was done is saved. Run deploy again to go on, or undeploy to remove it", err)
-				}
-				return nil
+			return g.withDeployment(deploy.Open, func(d *deploy.Deployment) error {
+				makePlan := func() (*deploy.Plan, error) { return d.Plan(cmd.Context(), result.Model, result.Bundles) }
+				return g.apply(cmd.Context(), d, makePlan, "Run deploy again to go on, or undeploy to remove it")
 			})
 		},
 	}
@@ -114,17 +157,27 @@ func (g *group) undeployCommand() *cobra.Command {
 				_, _, err := g.deployed()
 				return err
 			}
-			return g.withDeployment(func(d *deploy.Deployment) error {
-				if err := g.confirm(cmd, d.Plan(&model.Model{})); err != nil {
-					return err
-				}
-				if err := d.Undeploy(cmd.Context()); err != nil {
-					return fmt.Errorf("%w\nWhat was done is saved. Run undeploy again to go on", err)
-				}
-				return nil
+			inputs, err := g.workflowInputs()
+			if err != nil {
+				return err
+			}
+			return g.withDeployment(deploy.Open, func(d *deploy.Deployment) error {
+				makePlan := func() (*deploy.Plan, error) { return d.PlanUndeploy(cmd.Context(), inputs) }
+				return g.apply(cmd.Context(), d, makePlan, "Run undeploy again to go on, with --force to go past what fails")
 			})
 		},
 	}
+}
+
+func (g *group) workflowInputs() (map[string]any, error) {
+	given, err := g.givenInputs()
+	inputs := map[string]any{}
+	for name, input := range given {
+		if inputs[name] = input.Text; input.Node != nil {
+			inputs[name] = template.Literal(input.Node)
+		}
+	}
+	return inputs, err
 }
 
 func (g *group) runCommand() *cobra.Command {
@@ -134,21 +187,18 @@ func (g *group) runCommand() *cobra.Command {
 		Example: "  nubes tosca run backup --input label=nightly",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			given, err := g.givenInputs()
+			inputs, err := g.workflowInputs()
 			if err != nil {
 				return err
-			}
-			inputs := map[string]any{}
-			for name, input := range given {
-				if inputs[name] = input.Text; input.Node != nil {
-					inputs[name] = template.Literal(input.Node)
-				}
 			}
 			if _, _, err := g.deployed(); err != nil {
 				return err
 			}
-			return g.withDeployment(func(d *deploy.Deployment) error {
-				return d.Run(cmd.Context(), args[0], inputs)
+			return g.withDeployment(deploy.Open, func(d *deploy.Deployment) error {
+				if err := d.Run(cmd.Context(), args[0], inputs); err != nil {
+					return err
+				}
+				return g.printResult(d)
 			})
 		},
 	}

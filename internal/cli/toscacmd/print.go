@@ -24,6 +24,12 @@ func printValues(out io.Writer, indent string, values map[string]any) {
 	}
 }
 
+func printLines(out io.Writer, prefix string, lines []string) {
+	for _, line := range lines {
+		fmt.Fprintln(out, prefix+line)
+	}
+}
+
 func printOutputs(out io.Writer, state *deploy.State, dir string) {
 	outputs := state.Status(dir).Outputs
 	for name := range state.Model.Outputs {
@@ -65,7 +71,7 @@ func printNodes(out io.Writer, nodes []deploy.Node, details func(n deploy.Node, 
 }
 
 // printPlan prints a whole plan, or only the nodes that change and the operations.
-func printPlan(to io.Writer, plan deploy.Plan, whole bool) error {
+func printPlan(to io.Writer, plan *deploy.Plan, whole bool) error {
 	out, counts := bufio.NewWriter(to), map[deploy.Change]int{}
 	for _, n := range plan.Nodes {
 		counts[n.Change]++
@@ -91,7 +97,13 @@ func printPlan(to io.Writer, plan deploy.Plan, whole bool) error {
 		if op.Workflow != "" {
 			how = "workflow " + op.Workflow
 		}
+		if op.Host != "" {
+			how += " on " + op.Host + " at " + cmp.Or(op.Address, "no address")
+		}
 		fmt.Fprintf(out, "%3d. %s: %s (%s)\n", i+1, op.Node, strings.TrimSpace(op.Relationship+" "+op.Name), how)
+		printLines(out, "       outside: ", op.Drift)
+		printLines(out, "       ", op.Changes)
+		printLines(out, "       DESTROYS ", op.Losses)
 		if whole {
 			printValues(out, "       ", op.Inputs)
 		}
@@ -126,7 +138,12 @@ func printStatus(to io.Writer, status deploy.Status) error {
 
 func printEvent(out io.Writer, e deploy.Event) {
 	elapsed := e.Elapsed.Round(100 * time.Millisecond).String()
-	fmt.Fprintf(out, "%s: %s: %s\n", e.Node, e.Operation, map[deploy.EventKind]string{
+	for _, subject := range []string{e.Node, e.Operation} {
+		if subject != "" {
+			fmt.Fprint(out, subject, ": ")
+		}
+	}
+	fmt.Fprintln(out, map[deploy.EventKind]string{
 		deploy.Started:      "started",
 		deploy.StillRunning: "still running after " + e.Elapsed.Round(time.Second).String(),
 		deploy.Finished:     "done in " + elapsed,

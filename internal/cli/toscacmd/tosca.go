@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +27,9 @@ type group struct {
 	templates, importPath, tags, use, inputs, inputFiles []string
 	state                                                string
 	parallel                                             int
-	yes, json                                            bool
+	timeout                                              time.Duration
+	sshUser                                              string
+	yes, force, json                                     bool
 }
 
 // New returns the command group.
@@ -48,6 +51,9 @@ func New(env *cmdutil.Env) *cobra.Command {
 	flags.StringArrayVar(&g.inputFiles, "inputs", nil, "read inputs from this YAML or JSON `file`; repeatable")
 	flags.StringVar(&g.state, "state", ".nubes-tosca", "keep the deployment in this `folder`")
 	flags.IntVar(&g.parallel, "parallel", 8, "work on at most this `number` of nodes at once")
+	flags.DurationVar(&g.timeout, "timeout", 0, "give each operation this `duration`, such as 45m, in place of its own limit")
+	flags.StringVar(&g.sshUser, "ssh-user", "", "log in to every host under this `name`")
+	flags.BoolVar(&g.force, "force", false, "go past the operations that fail while nodes are removed")
 	flags.BoolVarP(&g.yes, "yes", "y", false, "do not ask before changing anything")
 	flags.BoolVar(&g.json, "json", false, "print the result as JSON")
 	cmd.AddCommand(g.validateCommand(), g.planCommand(), g.graphCommand(), g.deployCommand(), g.statusCommand(),
@@ -206,7 +212,7 @@ func (g *group) validateCommand() *cobra.Command {
 func (g *group) planCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "plan FILE",
-		Short:   "Show the substitutes, values and operations of a deployment, and run nothing",
+		Short:   "Show the substitutes, operations, losses and drift of a deployment, and change nothing",
 		Example: "  nubes tosca plan server.yaml --tag openstack --tag server=floating-ip",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -214,10 +220,20 @@ func (g *group) planCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if g.json {
-				return g.env.PrintJSON(state.Plan(result.Model))
+			open := deploy.Open
+			if state.Empty() {
+				open = deploy.Unsaved
 			}
-			return printPlan(g.env.Stdout, state.Plan(result.Model), true)
+			return g.withDeployment(open, func(d *deploy.Deployment) error {
+				plan, err := d.Plan(cmd.Context(), result.Model, result.Bundles)
+				if err != nil {
+					return err
+				}
+				if g.json {
+					return g.env.PrintJSON(plan)
+				}
+				return printPlan(g.env.Stdout, plan, true)
+			})
 		},
 	}
 }

@@ -1,87 +1,123 @@
 // Package deploy brings a deployment to an instance model, step by step, and keeps a record from which it can go on
-// after a failure, an edit or a kill. A plan is the same work with every operation left out.
+// after a failure, an edit or a kill. A plan is the same work with every operation listed rather than run.
 package deploy
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
 
-	"terraform.local/nubes/internal/tosca/artifact"
+	"terraform.local/nubes/internal/secret"
 	"terraform.local/nubes/internal/tosca/graph"
 	"terraform.local/nubes/internal/tosca/model"
 	"terraform.local/nubes/internal/tosca/runner"
+	"terraform.local/nubes/internal/tosca/value"
 )
 
-// Event is a piece of progress. Its text holds no secret.
-type Event struct {
-	Node, Operation string
-	Kind            EventKind
-	Elapsed         time.Duration
-	// Message is the text of a Warning.
-	Message string
+// Options say how a command works.
+type Options struct {
+	Runners  map[model.Runner]runner.Runner
+	Parallel int
+	// Timeout, unless zero, is the limit of each operation, in place of its own.
+	Timeout time.Duration
+	// Force has a removal go past the operations that fail.
+	Force bool
+	// SSHUser, unless empty, is the account on every host.
+	SSHUser string
+	// Report is called for one event at a time.
+	Report func(Event)
 }
-
-// EventKind says what happened to an operation.
-type EventKind int
-
-// The kinds of event. StillRunning repeats while an operation takes long.
-const (
-	Started EventKind = iota
-	StillRunning
-	Finished
-	Failed
-	Warning
-)
 
 // Deployment is a state folder, locked for one command.
 type Deployment struct {
 	*State
-	Runners  map[model.Runner]runner.Runner
-	Parallel int
-	// Report is called for one event at a time.
-	Report func(Event)
+	Options
 
-	dir    string
-	lock   *flock.Flock
-	writer stateWriter
+	dir      string
+	lock     *flock.Flock
+	store    *store
+	redactor value.Redactor
+	warned   map[Event]bool
 	// mu guards everything. It is released only while a runner works.
 	mu sync.Mutex
+	pass
+}
+
+// pass is one way through a deployment, real or previewed.
+type pass struct {
+	*intent
 	layout
-	// failed keeps every node from starting another operation.
-	failed bool
+	// previous is the layout with which the pass began.
+	previous layout
 	// preview is set when operations are only listed.
 	preview *preview
+	// failed keeps every node from starting another operation.
+	failed bool
+	// busy holds the nodes that have had an operation, and disturbed also those that wait for such a one.
+	busy, disturbed map[string]bool
+	// doomed holds the nodes to remove, and orphaned those of them whose host no longer exists.
+	doomed, orphaned map[string]bool
+	// abandoned holds the nodes of which Force gave something up, and unreachable the hosts that it tried in vain.
+	abandoned   map[string]bool
+	unreachable map[string]error
+}
+
+func (d *Deployment) beginPass(i *intent, p *preview) {
+	l := layOut(d.Model)
+	d.pass = pass{
+		intent: i, layout: l, previous: l, preview: p, busy: map[string]bool{}, disturbed: map[string]bool{},
+		abandoned: map[string]bool{}, unreachable: map[string]error{},
+	}
+}
+
+// Unsaved returns a deployment of nothing that has no folder. It can only be planned.
+func Unsaved(dir string, options Options) (*Deployment, error) {
+	dir, err := filepath.Abs(dir)
+	d := &Deployment{State: newState(), Options: options, dir: dir, store: newStore(dir), warned: map[Event]bool{}}
+	d.lock, d.redactor = flock.New(filepath.Join(dir, "lock")), environmentSecrets().Redactor()
+	return d, err
+}
+
+// environmentSecrets returns the credentials that artifacts inherit, and that the state must not hold.
+func environmentSecrets() value.Secrets {
+	secrets := value.Secrets{}
+	for _, variable := range os.Environ() {
+		name, text, _ := strings.Cut(variable, "=")
+		secrets.Collect(text, secret.IsName(name) && name != "PWD" && name != "OLDPWD")
+	}
+	return secrets
 }
 
 // Open locks a state folder, which it makes if need be.
-func Open(dir string) (*Deployment, error) {
-	dir, err := filepath.Abs(dir)
+func Open(dir string, options Options) (*Deployment, error) {
+	d, err := Unsaved(dir, options)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := os.Stat(dir); err != nil {
+	if _, err := os.Stat(d.dir); err != nil {
 		// The folder will hold secrets.
-		if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o600)); err != nil {
+		if err := errors.Join(os.MkdirAll(d.dir, 0o700), os.WriteFile(filepath.Join(d.dir, ".gitignore"), []byte("*\n"), 0o600)); err != nil {
 			return nil, fmt.Errorf("making the state folder: %w", err)
 		}
 	}
-	d := &Deployment{dir: dir, lock: flock.New(filepath.Join(dir, "lock")), Parallel: 1, Report: func(Event) {}}
 	if locked, err := d.lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("locking the state folder: %w", err)
 	} else if !locked {
-		return nil, fmt.Errorf("%s is locked by another nubes tosca command; wait for it to end", dir)
+		return nil, fmt.Errorf("%s is locked by another nubes tosca command; wait for it to end", d.dir)
 	}
-	if d.State, err = Read(dir); err != nil {
+	if d.State, err = Read(d.dir); err != nil {
 		return nil, errors.Join(err, d.Close())
+	}
+	for text := range d.Secrets {
+		d.redactor.Add(text)
 	}
 	return d, nil
 }
@@ -89,56 +125,100 @@ func Open(dir string) (*Deployment, error) {
 // Close releases the lock.
 func (d *Deployment) Close() error { return d.lock.Close() }
 
+// hide records the secrets in a value, as value.Secrets.Collect finds them.
+func (d *Deployment) hide(v any, isSecret bool) {
+	found := value.Secrets{}
+	found.Collect(v, isSecret)
+	d.hideAll(found)
+}
+
+func (d *Deployment) hideAll(secrets value.Secrets) {
+	for text := range secrets {
+		if !d.Secrets[text] {
+			d.Secrets[text], d.store.secrets[text] = true, true
+			d.redactor.Add(text)
+		}
+	}
+}
+
+// edit returns the progress of a node, or nil, and has the next save include it.
+func (d *Deployment) edit(id string) *progress {
+	d.store.nodes[id] = true
+	return d.Progress[id]
+}
+
+// editValues returns the stored attributes, and has the next save include those of an entity.
+func (d *Deployment) editValues(entity string) attributes {
+	d.store.entities[entity] = true
+	return d.Values
+}
+
 func (d *Deployment) save() error {
 	if d.preview != nil {
 		return nil
 	}
-	return d.writer.write(*d.State, d.dir)
+	return d.store.save(d.State)
 }
 
-// Deploy removes what the model no longer has, and then runs whatever of it has not run as it now stands.
-func (d *Deployment) Deploy(ctx context.Context, next *model.Model, bundles map[string]*artifact.Bundle) error {
-	for _, bundle := range bundles {
+// ErrNotSaved is among the causes of a command's failure if the state folder does not hold all that was done.
+var ErrNotSaved = errors.New("the state could not be saved, so it may lack what the last operations made")
+
+// finish ends a real pass.
+func (d *Deployment) finish(ctx context.Context, err error) error {
+	if errors.Is(err, errHalted) || err != nil && errors.Is(err, ctx.Err()) {
+		err = errInterrupted
+	}
+	if saveErr := d.store.finish(d.State); saveErr != nil {
+		return errors.Join(err, fmt.Errorf("%w: %w", ErrNotSaved, saveErr))
+	}
+	return err
+}
+
+// Apply carries out a plan of this deployment. It stops with ErrUnshown before a loss that the plan did not show.
+func (d *Deployment) Apply(ctx context.Context, plan *Plan) error {
+	if plan.Obstacle != nil {
+		return plan.Obstacle
+	}
+	for _, bundle := range plan.intent.bundles {
 		if err := bundle.Save(bundleDir(d.dir, "")); err != nil {
 			return fmt.Errorf("saving the artifacts: %w", err)
 		}
 	}
-	maps.Copy(d.Secrets, next.Secrets)
-	d.failed, d.layout = false, layOut(d.Model)
-	nextLayout := layOut(next)
-	doomed := d.doomed(nextLayout)
-	dependents := map[*model.Node][]*model.Node{}
-	for _, n := range d.Model.Nodes {
-		for _, other := range d.waitsFor(n) {
-			dependents[other] = append(dependents[other], n)
-		}
+	if d.ID == "" {
+		d.ID = strings.ToLower(rand.Text()[:12])
 	}
-	backwards := slices.Clone(d.Model.Nodes)
-	slices.Reverse(backwards)
-	err := d.each(ctx, backwards, func(n *model.Node) []*model.Node { return dependents[n] }, func(n *model.Node) error {
-		if doomed[n.ID] {
-			return d.takeDown(ctx, n)
-		}
-		return d.trim(ctx, n, nextLayout, doomed)
-	})
-	if err == nil {
-		d.Model, d.layout = next, nextLayout
-		err = d.each(ctx, next.Nodes, d.waitsFor, func(n *model.Node) error { return d.bringUp(ctx, n) })
-	}
+	d.beginPass(plan.intent, nil)
+	err := d.converge(ctx)
 	if err == nil && d.Empty() {
 		d.State = newState()
-		if d.preview == nil {
-			err = os.RemoveAll(bundleDir(d.dir, ""))
-		}
+		err = os.RemoveAll(bundleDir(d.dir, ""))
 	}
-	return errors.Join(err, d.save())
+	return d.finish(ctx, err)
 }
 
-// Undeploy removes everything.
-func (d *Deployment) Undeploy(ctx context.Context) error { return d.Deploy(ctx, &model.Model{}, nil) }
+// converge removes what the next model no longer has, and then runs whatever of it has not run as it now stands.
+func (d *Deployment) converge(ctx context.Context) error {
+	d.hideAll(d.next.Secrets)
+	if d.undeploy && d.Model.Workflows[undeployWorkflow] != nil {
+		if err := d.followUndeploy(ctx); err != nil {
+			return err
+		}
+	}
+	next := layOut(d.next)
+	if err := d.tearDown(ctx, next); err != nil {
+		return err
+	}
+	if d.Model, d.layout = d.next, next; d.Model.Workflows[deployWorkflow] != nil {
+		return d.followDeploy(ctx)
+	}
+	return d.each(ctx, d.Model.Nodes, d.waitsFor, func(n *model.Node) error { return d.bringUp(ctx, n) })
+}
 
-// errHalted ends the work on a node because that on another has failed.
-var errHalted = errors.New("halted")
+var (
+	// errHalted ends the work on a node because that on another has failed.
+	errHalted      = errors.New("halted")
+	errInterrupted = errors.New("interrupted")
+)
 
 func (d *Deployment) each(ctx context.Context, nodes []*model.Node, waitsFor func(*model.Node) []*model.Node, work func(*model.Node) error) error {
 	var failures []error
@@ -158,42 +238,4 @@ func (d *Deployment) each(ctx context.Context, nodes []*model.Node, waitsFor fun
 		return errInterrupted
 	}
 	return errors.Join(failures...)
-}
-
-var errInterrupted = errors.New("interrupted")
-
-// doomed returns the nodes that must go: those that the next model lacks, and those that cannot be changed in place.
-func (d *Deployment) doomed(next layout) map[string]bool {
-	doomed, gutted := map[string]bool{}, map[string]bool{}
-	for _, n := range d.Model.Nodes {
-		successor := next.nodes[n.ID]
-		if d.Progress[n.ID] == nil && successor != nil {
-			continue
-		}
-		host := hostOf(n)
-		doomed[n.ID] = successor == nil || successor.Type != n.Type || d.createdOtherwise(n, successor.Node) ||
-			host.Target != "" && (doomed[host.Target] || gutted[host.Via] || hostOf(successor.Node).Target != host.Target)
-		if doomed[n.ID] && successor != nil || gutted[n.ID] {
-			gutted[n.Parent] = n.Parent != ""
-		}
-	}
-	return doomed
-}
-
-func hostOf(n *model.Node) model.Relationship {
-	for _, r := range n.Relationships {
-		if r.HostedOn {
-			return *r
-		}
-	}
-	return model.Relationship{}
-}
-
-// createdOtherwise reports whether a script made the node from other inputs, so that running it again would make a
-// second one and lose track of the first.
-func (d *Deployment) createdOtherwise(n, successor *model.Node) bool {
-	old, next := n.Operations[opCreate], successor.Operations[opCreate]
-	mark := d.Progress[n.ID].Steps[opCreate]
-	return old != nil && !old.Runner.Declarative() && n.Operations[opDelete] != nil && mark != "" && mark != begun &&
-		(next == nil || next.Runner != old.Runner || digest(&model.Operation{Inputs: old.Inputs}) != digest(&model.Operation{Inputs: next.Inputs}))
 }

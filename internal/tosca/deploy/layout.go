@@ -3,6 +3,7 @@ package deploy
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 
 	"terraform.local/nubes/internal/tosca/model"
@@ -45,17 +46,34 @@ type step struct {
 	node, name string
 	// relationship is the id of the one that the operation belongs to, if any.
 	relationship string
+	// caller sets apart an operation that a workflow calls outside the lifecycle.
+	caller string
 	*model.Operation
 	// position orders all the steps of a deployment. It is zero for any other.
 	position int
 }
 
 // key names the step in the progress of its node.
-func (s step) key() string { return strings.TrimLeft(s.relationship+" "+s.name, " ") }
+func (s step) key() string { return s.caller + s.title() }
 
+// title names the step for the user.
+func (s step) title() string { return strings.TrimLeft(s.relationship+" "+s.name, " ") }
+
+// stepID names a step in the whole deployment.
+type stepID struct{ node, key string }
+
+func (s step) id() stepID { return stepID{s.node, s.key()} }
+
+// digest changes when an operation has to run again. A machine stays the same under a new address.
 func digest(op *model.Operation) string {
-	sum := sha256.Sum256([]byte(value.JSON(op)))
+	what := *op
+	what.Results, what.Sensitive, what.Host = nil, nil, nil
+	sum := sha256.Sum256([]byte(value.JSON(what)))
 	return hex.EncodeToString(sum[:12])
+}
+
+func isScript(op *model.Operation) bool {
+	return op != nil && op.Runner != "" && !op.Runner.Declarative()
 }
 
 // layout is a model, indexed for deployment.
@@ -70,6 +88,8 @@ type laidOut struct {
 	steps []step
 	// incoming holds the relationships with operations that end at the node or name it, and their sources.
 	incoming []link
+	// inner holds the nodes of its substitute.
+	inner []*model.Node
 	// end is the position after its last step.
 	end int
 }
@@ -85,6 +105,9 @@ func layOut(m *model.Model) layout {
 		l.nodes[n.ID] = &laidOut{Node: n}
 	}
 	for _, n := range m.Nodes {
+		if parent := l.nodes[n.Parent]; parent != nil {
+			parent.inner = append(parent.inner, n)
+		}
 		for _, r := range n.Relationships {
 			for _, id := range []string{r.Target, r.Via} {
 				if target := l.nodes[id]; target != nil && len(r.Operations) > 0 {
@@ -143,4 +166,26 @@ func (l layout) waitsFor(n *model.Node) []*model.Node {
 		}
 	}
 	return others
+}
+
+// within returns the nodes of a node's substitute, however deep, each after those it waits for.
+func (l layout) within(id string) []*model.Node {
+	var all []*model.Node
+	for _, n := range l.nodes[id].inner {
+		all = append(append(all, l.within(n.ID)...), n)
+	}
+	return all
+}
+
+// own returns an operation of the node as a step, whose Operation may be nil.
+func own(n *model.Node, name string) step {
+	return step{node: n.ID, name: name, Operation: n.Operations[name]}
+}
+
+// find returns a step of the node's lifecycle, or nil.
+func (n *laidOut) find(key string) *step {
+	if i := slices.IndexFunc(n.steps, func(s step) bool { return s.key() == key }); i >= 0 {
+		return &n.steps[i]
+	}
+	return nil
 }

@@ -2,25 +2,25 @@ package deploy
 
 import (
 	"context"
-	"maps"
-	"os"
+	"fmt"
 	"slices"
-	"strings"
 
 	"terraform.local/nubes/internal/tosca/model"
+	"terraform.local/nubes/internal/tosca/runner"
 )
 
+// begin is edit for a node that may not have begun.
 func (d *Deployment) begin(id string) *progress {
-	if d.Progress[id] == nil {
+	if d.edit(id) == nil {
 		d.Progress[id] = &progress{State: "initial", Steps: map[string]string{}, Linked: map[string]bool{}}
 	}
 	return d.Progress[id]
 }
 
-// due reports whether a step of the lifecycle has to run.
+// due reports whether a step has not run as it now stands.
 func (p *progress) due(s step) bool {
 	mark := p.Steps[s.key()]
-	if s.name == opTargetChanged {
+	if s.name == opTargetChanged && s.caller == "" {
 		return mark == stale || mark == begun
 	}
 	return mark == "" || mark != digest(s.Operation)
@@ -33,9 +33,15 @@ func (p *progress) outdate(s step) {
 	}
 }
 
+// enter begins the work on a node.
+func (d *Deployment) enter(n *model.Node) *progress {
+	d.disturbed[n.ID] = d.disturbed[n.ID] || slices.ContainsFunc(n.After, func(id string) bool { return d.disturbed[id] })
+	return d.begin(n.ID)
+}
+
 // bringUp runs the steps of a node that are due. If one of the Standard interface is, so is all that follows it.
 func (d *Deployment) bringUp(ctx context.Context, node *model.Node) error {
-	n, p := d.nodes[node.ID], d.begin(node.ID)
+	n, p := d.nodes[node.ID], d.enter(node)
 	left := n.steps
 	for _, phase := range phases {
 		count := 0
@@ -43,21 +49,13 @@ func (d *Deployment) bringUp(ctx context.Context, node *model.Node) error {
 			count++
 		}
 		d.restartAccumulation(n, left[:count])
-		for i, s := range left[:count] {
-			if !p.due(s) {
-				continue
-			}
-			if phase.during != "" {
-				if err := d.prepareChange(ctx, n, left[i+1:]); err != nil {
-					return err
-				}
-			}
-			if err := d.perform(ctx, s, call{during: phase.during, after: phase.after}); err != nil {
+		for _, s := range left[:count] {
+			if err := d.advance(ctx, s, call{during: phase.during, after: phase.after}, phase.during != ""); err != nil {
 				return err
 			}
 		}
 		left = left[count:]
-		if phase.after != "" && !p.Up {
+		if d.edit(n.ID); phase.after != "" && !p.Up {
 			p.State = phase.after
 		}
 		if phase.operation == opCreate {
@@ -78,171 +76,83 @@ func (d *Deployment) bringUp(ctx context.Context, node *model.Node) error {
 	return nil
 }
 
-// prepareChange stops a node that is running, and tells its later steps and its sources that it is changing.
-func (d *Deployment) prepareChange(ctx context.Context, n *laidOut, later []step) error {
-	p := d.Progress[n.ID]
-	if stop := p.Stop; p.Running && stop != nil {
-		p.Stop = n.Operations[opStop] // if the old one fails, an edit can mend it
-		if err := d.perform(ctx, step{node: n.ID, name: opStop, Operation: stop}, call{during: "stopping", after: "configured"}); err != nil {
+// advance runs a step of the lifecycle if it is due, or if what it made has drifted. One that changes the node is
+// preceded by stop, and followed by all later steps.
+func (d *Deployment) advance(ctx context.Context, s step, c call, changesNode bool) (err error) {
+	p := d.Progress[s.node]
+	due := p.due(s)
+	if d.createsOnce(s) {
+		if due, err = d.checkOrigin(s); err != nil {
 			return err
 		}
 	}
-	for _, s := range later {
-		p.outdate(s)
+	if c.planned, err = d.vet(ctx, s); err != nil {
+		return err
+	}
+	if !due && (c.planned == nil || c.planned.Action == runner.None) {
+		return nil
+	}
+	if changesNode {
+		if err := d.prepareChange(ctx, s); err != nil {
+			return err
+		}
+	}
+	return d.perform(ctx, s, c)
+}
+
+// createsOnce reports whether a step is a create script that has made its node. Running it again would make a second
+// one, and the delete would find only that.
+func (d *Deployment) createsOnce(s step) bool {
+	deletes := func(n *laidOut) bool { return n != nil && n.Operations[opDelete] != nil }
+	return s.key() == opCreate && isScript(s.Operation) && d.Progress[s.node].Origin != nil &&
+		(deletes(d.nodes[s.node]) || deletes(d.previous.nodes[s.node]))
+}
+
+// checkOrigin has a node replaced if its create script would get other inputs, and otherwise reports whether that
+// script has yet to finish.
+func (d *Deployment) checkOrigin(s step) (due bool, err error) {
+	p, env := d.Progress[s.node], d.environment(nil)
+	env.unborn, env.hopeful, env.dir = s.node, true, ""
+	inputs, unknown, err := env.values(s.Inputs)
+	if err != nil {
+		return false, fmt.Errorf("%s: %s: %s", s.node, s.name, d.redactor.Text(err.Error()))
+	}
+	if name := p.Origin.differs(inputs, unknown); name != "" {
+		if d.preview == nil {
+			return false, fmt.Errorf("%s has to be replaced, since the input %s of its create has a new value: %w", s.node, name, ErrUnshown)
+		}
+		d.remade[s.node], d.preview.outdated = true, true
+	} else if d.preview != nil && slices.ContainsFunc(s.Reads(), func(cell model.Cell) bool { return env.pending[cell] && cell.Entity != s.node }) {
+		d.preview.warn(s, "it reads what another operation will return; if that differs, deploy stops to ask before it replaces the node")
+	}
+	if p.Steps[opCreate] == begun {
+		return true, nil
+	}
+	d.edit(s.node).Steps[opCreate] = digest(s.Operation)
+	return false, nil
+}
+
+// prepareChange stops a node that is running, and tells its later steps and its sources that it is changing.
+func (d *Deployment) prepareChange(ctx context.Context, changing step) error {
+	n, p := d.nodes[changing.node], d.Progress[changing.node]
+	if stop := p.Stop; p.Running && stop != nil && d.renewed[n.ID] != runner.Gone {
+		p.Stop = n.Operations[opStop] // if the old one fails, an edit can mend it
+		if err := d.perform(ctx, step{node: n.ID, name: opStop, Operation: stop}, stopping); err != nil {
+			return err
+		}
+	}
+	for _, s := range n.steps {
+		if s.position > changing.position {
+			p.outdate(s)
+		}
 	}
 	for around := n; around != nil && p.Up; around = d.nodes[around.Parent] {
 		for _, r := range around.incoming {
-			if source := d.Progress[r.source]; source != nil && source.Linked[r.ID] && r.Operations[opTargetChanged] != nil {
+			if source := d.edit(r.source); source != nil && source.Linked[r.ID] && r.Operations[opTargetChanged] != nil {
 				source.Steps[step{name: opTargetChanged, relationship: r.ID}.key()] = stale
 			}
 		}
 	}
-	p.Up, p.Running = false, false
+	d.edit(n.ID).Up, p.Running = false, false
 	return nil
-}
-
-// accumulated returns the attributes that a step of a relationship both reads and writes, as when each adds to a list.
-func (s step) accumulated() []model.Cell {
-	if s.relationship == "" {
-		return nil
-	}
-	reads := s.Reads()
-	return slices.DeleteFunc(s.Writes(), func(cell model.Cell) bool { return cell.Entity != s.node || !slices.Contains(reads, cell) })
-}
-
-// restartAccumulation empties such an attribute and has all its steps run again, unless they can just go on.
-func (d *Deployment) restartAccumulation(n *laidOut, steps []step) {
-	p, contributors := d.Progress[n.ID], map[model.Cell][]step{}
-	for _, s := range steps {
-		for _, cell := range s.accumulated() {
-			contributors[cell] = append(contributors[cell], s)
-		}
-	}
-	for cell, group := range contributors {
-		first := slices.IndexFunc(group, p.due)
-		ranBefore := func(s step) bool { return p.Steps[s.key()] != "" && p.Steps[s.key()] != begun }
-		setElsewhere := func(s step) bool { return s.name != group[0].name && slices.Contains(s.Writes(), cell) }
-		if first < 0 || !slices.ContainsFunc(group[first:], ranBefore) || slices.ContainsFunc(n.steps, setElsewhere) {
-			continue
-		}
-		delete(d.Values[cell.Entity], cell.Key)
-		for _, s := range group {
-			delete(p.Steps, s.key())
-		}
-	}
-}
-
-// trim undoes what a node that stays has no more: relationships, and steps that made something.
-func (d *Deployment) trim(ctx context.Context, n *model.Node, next layout, doomed map[string]bool) error {
-	p, successor := d.Progress[n.ID], next.nodes[n.ID]
-	if p == nil {
-		return nil
-	}
-	unlinked := map[string]bool{}
-	for _, r := range slices.Backward(n.Relationships) {
-		if p.Linked[r.ID] && (doomed[r.Target] || !slices.ContainsFunc(successor.Relationships, func(kept *model.Relationship) bool { return kept.ID == r.ID })) {
-			unlinked[r.ID] = true
-			if err := d.unlink(ctx, n, r); err != nil {
-				return err
-			}
-		}
-	}
-	runners := map[string]model.Runner{}
-	for _, s := range successor.steps {
-		runners[s.key()] = s.Runner
-	}
-	for _, s := range d.nodes[n.ID].steps {
-		if _, kept := runners[s.key()]; !kept || unlinked[s.relationship] {
-			d.withdraw(s, successor)
-		}
-	}
-	for _, m := range slices.Backward(slices.Clone(p.Made)) {
-		if kept, planned := runners[m.Step]; kept != m.Runner && (planned || slices.ContainsFunc(d.nodes[n.ID].steps, func(s step) bool { return s.key() == m.Step })) {
-			if err := d.destroy(ctx, n.ID, m); err != nil {
-				return err
-			}
-		}
-	}
-	maps.DeleteFunc(p.Steps, func(key, _ string) bool { _, kept := runners[key]; return !kept })
-	return nil
-}
-
-// withdraw takes back what a step that is gone had added to an attribute.
-func (d *Deployment) withdraw(gone step, successor *laidOut) {
-	for _, cell := range gone.accumulated() {
-		if slices.ContainsFunc(successor.steps, func(s step) bool { return s.name != gone.name && slices.Contains(s.Writes(), cell) }) {
-			continue
-		}
-		delete(d.Values[cell.Entity], cell.Key)
-		for _, reader := range d.readers[cell] {
-			d.Progress[reader.node].outdate(reader)
-		}
-	}
-}
-
-func (d *Deployment) unlink(ctx context.Context, n *model.Node, r *model.Relationship) error {
-	p := d.Progress[n.ID]
-	for _, name := range []string{"Configure.remove_target", "Configure.remove_source"} {
-		if s := (step{node: n.ID, name: name, relationship: r.ID, Operation: r.Operations[name]}); s.Operation != nil && p.due(s) {
-			if err := d.perform(ctx, s, call{}); err != nil {
-				return err
-			}
-		}
-	}
-	for _, holder := range []*progress{p, d.Progress[r.Target]} {
-		if holder != nil {
-			maps.DeleteFunc(holder.Steps, func(key, _ string) bool { return strings.HasPrefix(key, r.ID+" ") })
-		}
-	}
-	delete(p.Linked, r.ID)
-	delete(d.Values, r.ID)
-	return nil
-}
-
-// takeDown undoes as much of a node's lifecycle as has begun.
-func (d *Deployment) takeDown(ctx context.Context, n *model.Node) error {
-	p := d.Progress[n.ID]
-	if p == nil {
-		return nil
-	}
-	if d.preview != nil {
-		d.preview.removed[n.ID] = n
-	}
-	for _, r := range slices.Backward(n.Relationships) {
-		if p.Linked[r.ID] {
-			if err := d.unlink(ctx, n, r); err != nil {
-				return err
-			}
-		}
-	}
-	if stop := n.Operations[opStop]; stop != nil && (p.Running || p.Steps[opStart] == begun) {
-		if err := d.perform(ctx, step{node: n.ID, name: opStop, Operation: stop}, call{during: "stopping", after: "configured"}); err != nil {
-			return err
-		}
-	}
-	touched := len(p.Steps) > 0 || p.Up
-	if touched && p.Steps[opDelete] == "" {
-		p.Steps[opDelete] = stale
-	}
-	// From here on the node is not whole, and a deploy has to begin it anew.
-	p.Up, p.Running = false, false
-	for _, s := range d.nodes[n.ID].steps {
-		p.outdate(s)
-	}
-	if s := (step{node: n.ID, name: opDelete, Operation: n.Operations[opDelete]}); s.Operation != nil && !s.Runner.Declarative() && touched && p.due(s) {
-		if err := d.perform(ctx, s, call{during: "deleting", after: "deleting"}); err != nil {
-			return err
-		}
-	}
-	for _, m := range slices.Backward(slices.Clone(p.Made)) {
-		if err := d.destroy(ctx, n.ID, m); err != nil {
-			return err
-		}
-	}
-	delete(d.Progress, n.ID)
-	delete(d.Values, n.ID)
-	if d.preview != nil || !touched {
-		return nil
-	}
-	return os.RemoveAll(d.workDir(n.ID))
 }

@@ -3,14 +3,11 @@ package deploy
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
+	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"terraform.local/nubes/internal/secret"
@@ -26,30 +23,14 @@ type call struct {
 	// inputs override those of the operation, and byHand marks a call from a workflow that the user ran.
 	inputs map[string]any
 	byHand bool
+	// undoes marks a part of a removal, and earlier holds the attributes that it sees as they once were.
+	undoes  bool
+	earlier attributes
+	// planned is what the step's runner said that it would do.
+	planned *runner.Preview
 }
 
-func (d *Deployment) environment(inputs map[string]any) environment {
-	env := environment{State: d.State, inputs: inputs, dir: d.dir}
-	if d.preview != nil {
-		env.pending = d.preview.pending
-	}
-	return env
-}
-
-// values evaluates inputs, leaving out those that are unset.
-func (env environment) values(exprs map[string]value.Expr) (map[string]any, error) {
-	values := map[string]any{}
-	for _, name := range slices.Sorted(maps.Keys(exprs)) {
-		v, err := env.evaluate(exprs[name])
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		if v.Value != nil {
-			values[name] = v.Value
-		}
-	}
-	return values, nil
-}
+var stopping = call{during: "stopping", after: "configured"}
 
 // perform runs one step and records it, both before and after.
 func (d *Deployment) perform(ctx context.Context, s step, c call) error {
@@ -58,18 +39,22 @@ func (d *Deployment) perform(ctx context.Context, s step, c call) error {
 	}
 	p := d.begin(s.node)
 	p.Steps[s.key()], p.State, p.Error = begun, cmp.Or(c.during, p.State), ""
+	d.busy[s.node], d.disturbed[s.node] = true, true
 	var err error
 	switch {
 	case d.preview != nil:
-		d.preview.list(d, s)
+		d.preview.list(d, s, c)
+	case s.Workflow != "" && c.byHand:
+		err = d.inline(ctx, s.Workflow, c.inputs, byHand{})
 	case s.Workflow != "":
-		err = d.inline(ctx, s.Workflow, c.inputs, !c.byHand)
+		err = d.inline(ctx, s.Workflow, c.inputs, inLifecycle{})
 	default:
-		err = d.execute(ctx, s, c.inputs)
+		err = d.execute(ctx, s, c)
 	}
 	if err != nil {
 		return d.fail(s.node, err)
 	}
+	d.edit(s.node)
 	if p.Steps[s.key()], p.State = digest(s.Operation), cmp.Or(c.after, p.State); s.name == opStop {
 		p.Up, p.Running = p.Up && !c.byHand, false
 		if p.Steps[opStart] != "" {
@@ -80,61 +65,119 @@ func (d *Deployment) perform(ctx context.Context, s step, c call) error {
 }
 
 func (d *Deployment) fail(node string, err error) error {
-	if p := d.Progress[node]; p != nil && !errors.Is(err, errHalted) {
+	if p := d.edit(node); p != nil && !errors.Is(err, errHalted) {
 		p.State, p.Error = "error", err.Error()
 	}
 	return err
 }
 
-func (d *Deployment) execute(ctx context.Context, s step, overrides map[string]any) error {
-	inputs, err := d.environment(nil).values(s.Inputs)
-	if err != nil {
-		return fmt.Errorf("%s: %s: %s", s.node, s.key(), d.redactor().Text(err.Error()))
+// taskFor returns the work of a step that has these inputs.
+func (d *Deployment) taskFor(s step, inputs map[string]any) task {
+	d.hide(inputs, false)
+	for name, v := range inputs {
+		d.hide(v, slices.Contains(s.Sensitive, name))
+		for _, found := range secret.Find(value.Text(v)) {
+			d.hide(found, true)
+		}
 	}
-	maps.Copy(inputs, overrides)
-	d.Secrets.Collect(inputs, false)
-	p, record := d.Progress[s.node], made{s.key(), s.Runner, s.Bundle, s.Entry, inputs, false}
-	isThis := func(m made) bool { return m.Step == record.Step }
-	if i := slices.IndexFunc(p.Made, isThis); i < 0 && s.Runner.Declarative() {
-		p.Made = append(p.Made, record)
+	return task{node: s.node, name: s.title(), made: made{s.key(), s.Runner, s.Bundle, s.Entry, inputs, false}, timeout: time.Duration(s.Timeout) * time.Second}
+}
+
+// hostFor returns the machine on which a step is to run now, or nil for this one.
+func (d *Deployment) hostFor(s step) (*runner.Host, error) {
+	host, err := d.environment(nil).host(s.Host)
+	if host == nil || err != nil {
+		return nil, err
+	}
+	host.User, host.New = cmp.Or(d.SSHUser, host.User), d.disturbed[s.Host.Node] && !d.undeploy
+	host.Dir = path.Join(".nubes-tosca-work", d.ID, fileName(s.node))
+	return host, nil
+}
+
+func (d *Deployment) execute(ctx context.Context, s step, c call) error {
+	env := d.environment(nil)
+	env.earlier = c.earlier
+	inputs, _, err := env.values(s.Inputs)
+	host, hostErr := d.hostFor(s)
+	if host != nil && d.Force {
+		hostErr = d.unreachable[host.String()]
+	}
+	if err = cmp.Or(err, hostErr); err != nil {
+		return fmt.Errorf("%s: %s: %s", s.node, s.title(), d.redactor.Text(err.Error()))
+	}
+	t, p := d.taskFor(s, inputs), d.edit(s.node)
+	if i := p.madeBy(t.Step); i < 0 && s.Runner.Declarative() {
+		p.Made = append(p.Made, t.made)
 	} else if i >= 0 && !p.Made[i].Whole {
-		p.Made[i] = record
+		p.Made[i] = t.made
 	}
-	if s.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(s.Timeout)*time.Second, fmt.Errorf("timed out after %d s", s.Timeout))
-		defer cancel()
+	unborn := p.Origin == nil
+	if s.key() == opCreate && isScript(s.Operation) {
+		p.Origin = d.originOf(s.node, s.Operation)
 	}
-	var outputs map[string]any
-	err = d.work(ctx, s.node, s.key(), record, func(r runner.Runner, job runner.Job) (err error) {
-		job.Outputs = slices.Sorted(maps.Keys(s.Outputs))
-		outputs, err = r.Run(ctx, job)
+	delete(d.forecasts, s.id())
+	err = d.work(ctx, t, func(ctx context.Context, r runner.Runner, job runner.Job) error {
+		job.Host, job.Planned, job.Outputs = host, c.planned, slices.Sorted(maps.Keys(s.Outputs))
+		job.Unset, job.Attached = unsetInputs(s.Operation, inputs), d.attached(s.Operation)
+		outputs, err := r.Run(ctx, job)
 		d.mu.Lock()
 		defer d.mu.Unlock()
-		d.Secrets.Collect(outputs, false)
-		if err == nil {
-			err = d.store(s, outputs)
+		if d.hide(outputs, false); errors.Is(err, runner.ErrUnreachable) {
+			// The script never began.
+			if d.unreachable[host.String()] = err; unborn {
+				p.Origin = nil
+			}
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		d.checkOutputs(s, outputs)
+		return d.keep(s, outputs)
 	})
-	if i := slices.IndexFunc(p.Made, isThis); err == nil && i >= 0 {
-		record.Whole = true
-		p.Made[i] = record
+	if i := p.madeBy(t.Step); err == nil && i >= 0 {
+		t.Whole = true
+		p.Made[i] = t.made
 	}
 	return err
 }
 
-// store puts the outputs of a step into their attributes.
-func (d *Deployment) store(s step, outputs map[string]any) error {
+func unsetInputs(op *model.Operation, inputs map[string]any) []string {
+	return slices.DeleteFunc(slices.Collect(maps.Keys(op.Inputs)), func(name string) bool { return inputs[name] != nil })
+}
+
+// attached returns the folders of the files that an operation's inputs name.
+func (d *Deployment) attached(op *model.Operation) []string {
+	folders := map[string]bool{}
+	for _, input := range op.Inputs {
+		input.Walk(func(call value.Expr) {
+			if call.Function == model.ArtifactPath {
+				folders[bundleDir(d.dir, call.Args[0].Text())] = true
+			}
+		})
+	}
+	return slices.Sorted(maps.Keys(folders))
+}
+
+// checkOutputs warns of outputs that did not come, and of a playbook's results that have no place.
+func (d *Deployment) checkOutputs(s step, outputs map[string]any) {
 	for _, name := range slices.Sorted(maps.Keys(s.Outputs)) {
-		output, returned := outputs[name]
-		if !returned {
-			d.Report(Event{Node: s.node, Operation: s.key(), Kind: Warning, Message: fmt.Sprintf("returned no output %q", name)})
-			continue
+		if _, returned := outputs[name]; !returned {
+			d.warn(s.node, s.title(), fmt.Sprintf("returned no output %q", name))
 		}
-		for _, slot := range s.Outputs[name] {
-			v := output
-			d.Secrets.Collect(v, secret.IsName(slot.Key))
+	}
+	for _, name := range slices.Sorted(maps.Keys(outputs)) {
+		if s.Runner == model.Ansible && s.Outputs[name] == nil && s.Results[name] == nil {
+			d.warn(s.node, s.title(), fmt.Sprintf("the result %q is not stored; map it to an attribute under outputs", name))
+		}
+	}
+}
+
+// keep puts the outputs of a step into their attributes.
+func (d *Deployment) keep(s step, outputs map[string]any) error {
+	for _, name := range slices.Sorted(maps.Keys(outputs)) {
+		for _, slot := range slices.Concat(s.Outputs[name], s.Results[name]) {
+			v := outputs[name]
+			d.hide(v, secret.IsName(slot.Key))
 			if text, isText := v.(string); isText && text == "" && slot.Kind != value.String && slot.Kind != value.Any {
 				v = nil
 			} else if isText {
@@ -147,10 +190,7 @@ func (d *Deployment) store(s step, outputs map[string]any) error {
 			if v = withMember(old, slot.Path, v); had && value.JSON(v) == value.JSON(old) {
 				continue
 			}
-			if d.Values[slot.Entity] == nil {
-				d.Values[slot.Entity] = map[string]any{}
-			}
-			d.Values[slot.Entity][slot.Key] = v
+			d.editValues(slot.Entity).set(slot.Cell, v)
 			d.changed(slot.Cell, s)
 		}
 	}
@@ -161,130 +201,8 @@ func (d *Deployment) store(s step, outputs map[string]any) error {
 func (d *Deployment) changed(cell model.Cell, writer step) {
 	position := cmp.Or(writer.position, d.nodes[writer.node].end)
 	for _, reader := range d.readers[cell] {
-		if reader.position > position {
-			d.Progress[reader.node].outdate(reader)
+		if reader.position > position && d.Progress[reader.node] != nil {
+			d.edit(reader.node).outdate(reader)
 		}
 	}
-}
-
-// destroy removes what a declarative step made.
-func (d *Deployment) destroy(ctx context.Context, node string, m made) error {
-	if d.failed || ctx.Err() != nil {
-		return errHalted
-	}
-	p, name := d.Progress[node], "destroy"
-	if m.Step != opCreate {
-		name += " of " + m.Step
-	}
-	if d.preview != nil {
-		d.preview.operations = append(d.preview.operations, Operation{Node: node, Name: name, Runner: m.Runner, Artifact: m.Entry})
-	} else if err := d.work(ctx, node, name, m, func(r runner.Runner, job runner.Job) error {
-		destroyer, able := r.(runner.Destroyer)
-		if !able {
-			return fmt.Errorf("the %s runner cannot destroy", m.Runner)
-		}
-		if err := destroyer.Destroy(ctx, job); err != nil {
-			return err
-		}
-		return os.RemoveAll(job.Dir)
-	}); err != nil {
-		return d.fail(node, err)
-	}
-	p.Made = slices.DeleteFunc(p.Made, func(other made) bool { return other.Step == m.Step })
-	delete(p.Steps, m.Step)
-	return d.save()
-}
-
-// fileName returns a readable name for any text, which no other text has on any file system.
-func fileName(text string) string {
-	label, sum := value.Label(text), sha256.Sum256([]byte(text))
-	return fmt.Sprintf("%s-%x", label, sum[:4])
-}
-
-func (d *Deployment) workDir(node string) string { return filepath.Join(d.dir, "work", fileName(node)) }
-
-// work saves the state and calls a runner, without the lock, with a log and with reports of progress.
-func (d *Deployment) work(ctx context.Context, node, name string, m made, do func(runner.Runner, runner.Job) error) error {
-	r := d.Runners[m.Runner]
-	if r == nil {
-		return fmt.Errorf("%s: %s: this release has no %s runner", node, name, m.Runner)
-	}
-	report := func(e Event) {
-		e.Node, e.Operation = node, name
-		d.Report(e)
-	}
-	job := runner.Job{
-		Node: node, Files: bundleDir(d.dir, m.Bundle), Entry: m.Entry, Dir: filepath.Join(d.workDir(node), "scripts"), Inputs: m.Inputs,
-		Hide: func(secret any) { d.locked(func() { d.Secrets.Collect(secret, true) }) },
-		Warn: func(text string) {
-			d.locked(func() { report(Event{Kind: Warning, Message: d.redactor().Text(text)}) })
-		},
-	}
-	if m.Runner.Declarative() {
-		job.Dir = filepath.Join(d.workDir(node), fileName(m.Step))
-	}
-	if err := errors.Join(os.MkdirAll(job.Dir, 0o700), d.save()); err != nil {
-		return err
-	}
-	log, err := openLog(filepath.Join(d.dir, "logs", fileName(node), fileName(name)+".log"))
-	if err != nil {
-		return err
-	}
-	defer log.close()
-	job.Log = log.raw
-	report(Event{Kind: Started})
-	start, done := time.Now(), make(chan error)
-	go func() { done <- do(r, job) }()
-	err = d.await(done, log, func() { report(Event{Kind: StillRunning, Elapsed: time.Since(start)}) })
-	redactor := d.redactor()
-	tail, logErr := log.finish(redactor)
-	if logErr != nil {
-		report(Event{Kind: Warning, Message: "the log is incomplete: " + logErr.Error()})
-	}
-	if err == nil {
-		report(Event{Kind: Finished, Elapsed: time.Since(start)})
-		return nil
-	}
-	if cause := context.Cause(ctx); cause != nil {
-		err = cause
-	}
-	report(Event{Kind: Failed, Elapsed: time.Since(start)})
-	return fmt.Errorf("%s: %s: %s%s\n  log: %s", node, name, redactor.Text(err.Error()), tail, log.path)
-}
-
-func (d *Deployment) locked(do func()) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	do()
-}
-
-// await releases the lock until a runner is done, and meanwhile keeps its log up to date.
-func (d *Deployment) await(done <-chan error, log *operationLog, stillRunning func()) error {
-	const ticksPerReport = 15
-	ticker := time.NewTicker(time.Second)
-	defer ticker.Stop()
-	d.mu.Unlock()
-	defer d.mu.Lock()
-	for ticks := 1; ; ticks++ {
-		select {
-		case err := <-done:
-			return err
-		case <-ticker.C:
-			d.locked(func() {
-				if log.follow(d.redactor()); ticks%ticksPerReport == 0 {
-					stillRunning()
-				}
-			})
-		}
-	}
-}
-
-// redactor also hides the credentials in the environment, which artifacts inherit but the state must not hold.
-func (d *Deployment) redactor() value.Redactor {
-	secrets := maps.Clone(d.Secrets)
-	for _, variable := range os.Environ() {
-		name, text, _ := strings.Cut(variable, "=")
-		secrets.Collect(text, secret.IsName(name) && name != "PWD" && name != "OLDPWD")
-	}
-	return secrets.Redactor()
 }

@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	"context"
 	"maps"
 	"slices"
 
@@ -21,6 +20,10 @@ type Plan struct {
 	Outputs    map[string]any `json:"outputs"`
 	Groups     []Group        `json:"groups,omitempty"`
 	Policies   []Group        `json:"policies,omitempty"`
+	// Obstacle is why the plan cannot be applied, if it cannot.
+	Obstacle error `json:"-"`
+
+	intent *intent
 }
 
 // Status is how a deployment stands.
@@ -66,6 +69,13 @@ type Operation struct {
 	Artifact     string         `json:"artifact,omitempty"`
 	Workflow     string         `json:"workflow,omitempty"`
 	Inputs       map[string]any `json:"inputs,omitempty"`
+	// Host is the node on which it runs, if not on this machine, and Address is where that is reached.
+	Host    string `json:"host,omitempty"`
+	Address string `json:"address,omitempty"`
+	// Of a module or service, Losses is what it destroys, Changes what else it does, and Drift what was changed outside.
+	Losses  []string `json:"losses,omitempty"`
+	Changes []string `json:"changes,omitempty"`
+	Drift   []string `json:"drift,omitempty"`
 }
 
 // Group is a group or policy in a plan.
@@ -81,25 +91,6 @@ func (p Plan) Changes() bool {
 	return slices.ContainsFunc(p.Nodes, func(n Node) bool { return n.Change != Keep })
 }
 
-// preview collects what a deployment would do.
-type preview struct {
-	operations []Operation
-	pending    map[model.Cell]bool
-	removed    map[string]*model.Node
-	redactor   value.Redactor
-}
-
-// list records a step in place of running it. An attribute that it would write again is taken to stay the same.
-func (p *preview) list(d *Deployment, s step) {
-	p.operations = append(p.operations, Operation{s.node, s.name, s.relationship, s.Runner, s.Entry, s.Workflow, d.environment(nil).shown(s.Inputs, p.redactor)})
-	for _, cell := range s.Writes() {
-		if _, stored := d.Values[cell.Entity][cell.Key]; !stored || len(s.accumulated()) > 0 {
-			d.changed(cell, s)
-		}
-		p.pending[cell] = true
-	}
-}
-
 // shown evaluates values for a report.
 func (env environment) shown(exprs map[string]value.Expr, redactor value.Redactor) map[string]any {
 	values := make(map[string]any, len(exprs))
@@ -113,48 +104,6 @@ func (env environment) shown(exprs map[string]value.Expr, redactor value.Redacto
 		}
 	}
 	return values
-}
-
-// Plan returns what deploying a model would do, if every operation succeeded. With an empty one, that is to undeploy.
-func (s *State) Plan(next *model.Model) Plan {
-	p := &preview{operations: []Operation{}, pending: map[model.Cell]bool{}, removed: map[string]*model.Node{}}
-	d := &Deployment{State: s.clone(), Parallel: 1, preview: p}
-	maps.Copy(d.Secrets, next.Secrets)
-	p.redactor = d.Secrets.Redactor()
-	_ = d.Deploy(context.Background(), next, nil) // nothing runs, so nothing fails
-	env := d.environment(nil)
-	plan := Plan{Template: next.Template, Nodes: []Node{}, Operations: p.operations, Outputs: env.shown(next.Outputs, p.redactor)}
-	busy := map[string]bool{}
-	for _, op := range p.operations {
-		busy[op.Node] = true
-	}
-	for _, n := range next.Nodes {
-		shown := Node{ID: n.ID, Type: n.Type, Parent: n.Parent, Substitute: n.Substitute, Change: Keep, After: n.After, Properties: env.shown(n.Properties, p.redactor)}
-		switch {
-		case s.Progress[n.ID] == nil:
-			shown.Change = Create
-		case p.removed[n.ID] != nil:
-			shown.Change = Replace
-		case busy[n.ID] || !s.Progress[n.ID].Up:
-			shown.Change = Update
-		}
-		busy[n.Parent] = busy[n.Parent] || shown.Change != Keep
-		delete(p.removed, n.ID)
-		plan.Nodes = append(plan.Nodes, shown)
-	}
-	for _, n := range slices.Backward(s.Model.Nodes) {
-		if p.removed[n.ID] != nil {
-			plan.Nodes = append(plan.Nodes, Node{ID: n.ID, Type: n.Type, Parent: n.Parent, Substitute: n.Substitute, Change: Remove})
-		}
-	}
-	groups := func(all []model.Group) (shown []Group) {
-		for _, g := range all {
-			shown = append(shown, Group{g.Name, g.Type, g.Members, env.shown(g.Properties, p.redactor)})
-		}
-		return shown
-	}
-	plan.Groups, plan.Policies = groups(next.Groups), groups(next.Policies)
-	return plan
 }
 
 // Status reports on the deployment whose state is in dir.
@@ -176,7 +125,7 @@ func (s *State) Status(dir string) Status {
 
 // Outputs returns the outputs of the topology with their secrets. One that has no value is nil.
 func (s *State) Outputs(dir string) (map[string]any, error) {
-	outputs, err := environment{State: s, dir: dir}.values(s.Model.Outputs)
+	outputs, _, err := environment{State: s, dir: dir}.values(s.Model.Outputs)
 	for name := range s.Model.Outputs {
 		if err == nil && outputs[name] == nil {
 			outputs[name] = nil

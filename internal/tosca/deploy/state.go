@@ -1,37 +1,34 @@
 package deploy
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
-
-	"github.com/google/renameio/v2/maybe"
 
 	"terraform.local/nubes/internal/tosca/model"
 	"terraform.local/nubes/internal/tosca/value"
 )
 
-// formatVersion is that of the stored state. Every later release must read every earlier one.
-const formatVersion = 1
-
-const stateFile = "instance.json"
-
 // State is a model and how far its deployment has come.
 type State struct {
-	Version int          `json:"version"`
-	Model   *model.Model `json:"model,omitempty"`
+	Version int `json:"version"`
+	// ID tells this deployment's folders on a host from those of others.
+	ID    string       `json:"id,omitempty"`
+	Model *model.Model `json:"model,omitempty"`
 	// Progress holds the nodes that have begun.
 	Progress map[string]*progress `json:"progress"`
-	// Values holds the attributes that operations have stored, by entity and key.
-	Values  map[string]map[string]any `json:"values"`
-	Secrets value.Secrets             `json:"secrets"`
+	// Values holds the attributes that operations have stored.
+	Values  attributes    `json:"values"`
+	Secrets value.Secrets `json:"secrets"`
+}
+
+// attributes holds values by entity and key.
+type attributes map[string]map[string]any
+
+func (a attributes) set(cell model.Cell, v any) {
+	if a[cell.Entity] == nil {
+		a[cell.Entity] = map[string]any{}
+	}
+	a[cell.Entity][cell.Key] = v
 }
 
 type progress struct {
@@ -45,8 +42,9 @@ type progress struct {
 	// Linked holds the relationships whose operations have begun.
 	Linked map[string]bool `json:"linked"`
 	// Stop is the stop operation that goes with the start that ran.
-	Stop *model.Operation `json:"stop,omitempty"`
-	Made []made           `json:"made,omitempty"`
+	Stop   *model.Operation `json:"stop,omitempty"`
+	Made   []made           `json:"made,omitempty"`
+	Origin *origin          `json:"origin,omitempty"`
 }
 
 // The marks of a step that has to run.
@@ -66,60 +64,40 @@ type made struct {
 	Whole bool `json:"whole,omitempty"`
 }
 
+// origin is what a create script made its node from.
+type origin struct {
+	Inputs map[string]any `json:"inputs"`
+	// Saw holds the attributes of other nodes that it read. Its delete gets the same, to find what it made.
+	Saw attributes `json:"saw,omitempty"`
+}
+
 func newState() *State {
-	return &State{formatVersion, &model.Model{}, map[string]*progress{}, map[string]map[string]any{}, value.Secrets{}}
+	return &State{Version: formatVersion, Model: &model.Model{}, Progress: map[string]*progress{}, Values: attributes{}, Secrets: value.Secrets{}}
 }
 
-// Read returns the state in a folder, which is empty if nothing was deployed there. It needs no lock.
-func Read(dir string) (*State, error) {
-	s, path := newState(), filepath.Join(dir, stateFile)
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return s, nil
-	} else if err != nil {
-		return nil, err
-	}
-	var head struct{ Version int }
-	if err = json.Unmarshal(data, &head); err == nil && head.Version > formatVersion {
-		return nil, fmt.Errorf("%s has format %d, and this release reads up to %d; use a later one", path, head.Version, formatVersion)
-	} else if err == nil {
-		err = value.Decode(data, s)
-	}
-	if err == nil && (head.Version < 1 || s.Model == nil || s.Progress == nil || s.Values == nil || s.Secrets == nil) {
-		err = errors.New("a part is missing")
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s is damaged (%w); restore it from a copy, since it is the only record of the deployment", path, err)
-	}
-	return s, nil
+func (p *progress) clone() *progress {
+	c := *p
+	c.Steps, c.Linked, c.Made = maps.Clone(p.Steps), maps.Clone(p.Linked), slices.Clone(p.Made)
+	return &c
 }
 
-// stateWriter encodes a model once, since that is most of the state and the same after every step.
-type stateWriter struct {
-	model   *model.Model
-	encoded string
+// madeBy returns the index in Made of a step, or -1.
+func (p *progress) madeBy(key string) int {
+	return slices.IndexFunc(p.Made, func(m made) bool { return m.Step == key })
 }
 
-func (w *stateWriter) write(s State, dir string) error {
-	if w.model != s.Model {
-		w.model, w.encoded = s.Model, value.JSON(s.Model)
-	}
-	s.Model = nil
-	text := strings.TrimSuffix(value.JSON(s), "}") + `,"model":` + w.encoded + "}\n"
-	if err := maybe.WriteFile(filepath.Join(dir, stateFile), []byte(text), 0o600); err != nil {
-		return fmt.Errorf("saving the instance model: %w", err)
-	}
-	return nil
-}
+// deleting reports whether the node's removal has begun.
+func (p *progress) deleting() bool { return p.Steps[opDelete] != "" }
+
+// touched reports whether anything has been done for the node.
+func (p *progress) touched() bool { return len(p.Steps) > 0 || p.Up }
 
 // clone returns a state whose progress and values can be changed without changing this one's.
 func (s *State) clone() *State {
 	c := newState()
 	c.Model, c.Secrets = s.Model, maps.Clone(s.Secrets)
 	for id, p := range s.Progress {
-		p := *p
-		p.Steps, p.Linked, p.Made = maps.Clone(p.Steps), maps.Clone(p.Linked), slices.Clone(p.Made)
-		c.Progress[id] = &p
+		c.Progress[id] = p.clone()
 	}
 	for entity, values := range s.Values {
 		c.Values[entity] = maps.Clone(values)
@@ -139,61 +117,4 @@ func (s *State) Substitutes() map[string]string {
 		}
 	}
 	return chosen
-}
-
-// environment is what an expression is evaluated in.
-type environment struct {
-	*State
-	// pending holds the attributes that a previewed operation would have written.
-	pending map[model.Cell]bool
-	inputs  map[string]any
-	dir     string
-}
-
-func (env environment) evaluate(e value.Expr) (value.Expr, error) {
-	return e.Rewrite(func(call value.Expr) (value.Expr, error) {
-		switch call.Function {
-		case model.Attribute:
-			cell := model.CellOf(call)
-			if env.pending[cell] {
-				return value.Expr{Function: value.Unknown}, nil
-			}
-			if p := env.Progress[cell.Entity]; p != nil && cell.Key == model.StateKey {
-				return value.Const(p.State), nil
-			}
-			if v, stored := env.Values[cell.Entity][cell.Key]; stored {
-				return value.Const(v), nil
-			}
-			return call.Args[2], nil
-		case model.WorkflowInput:
-			return value.Const(env.inputs[call.Args[0].Text()]), nil
-		case model.ArtifactPath:
-			return value.Const(filepath.Join(bundleDir(env.dir, call.Args[0].Text()), call.Args[1].Text())), nil
-		}
-		return value.Call(call.Function, call.Args...)
-	})
-}
-
-func bundleDir(dir, digest string) string { return filepath.Join(dir, "artifacts", digest) }
-
-// withMember returns a copy of a collection with a value at a path in it.
-func withMember(collection any, path []string, v any) any {
-	if len(path) == 0 {
-		return v
-	}
-	list, isList := collection.([]any)
-	if i, err := strconv.Atoi(path[0]); err == nil && (isList || collection == nil) && i >= 0 && i <= len(list) {
-		list = slices.Clone(list)
-		if i == len(list) {
-			list = append(list, nil)
-		}
-		list[i] = withMember(list[i], path[1:], v)
-		return list
-	}
-	members := map[string]any{}
-	if old, isMap := collection.(map[string]any); isMap {
-		maps.Copy(members, old)
-	}
-	members[path[0]] = withMember(members[path[0]], path[1:], v)
-	return members
 }

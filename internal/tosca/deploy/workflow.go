@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/graph"
@@ -27,33 +26,36 @@ func (d *Deployment) Run(ctx context.Context, name string, inputs map[string]any
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.failed, d.layout = false, layOut(d.Model)
-	err := d.inline(ctx, name, inputs, false)
-	if ctx.Err() != nil {
-		err = errInterrupted
-	}
-	return errors.Join(err, d.save())
+	d.beginPass(newIntent(d.Model), nil)
+	return d.finish(ctx, d.inline(ctx, name, inputs, byHand{}))
+}
+
+// purpose is why a workflow runs, which decides what its activities mean.
+type purpose interface {
+	// checksPreconditions is false where a run takes up earlier work, which has changed what they test.
+	checksPreconditions() bool
+	// do carries out any activity but inline. Its name is unique among those of all workflows.
+	do(ctx context.Context, d *Deployment, name string, t model.Task, a model.Activity) error
 }
 
 // workflowRun is one run of a workflow.
 type workflowRun struct {
 	*Deployment
-	inputs map[string]any
-	// inLifecycle marks a workflow that implements a Standard operation of an abstract node. The nodes of a
-	// substitute go through their own lifecycles, so it leaves those out.
-	inLifecycle bool
+	name    string
+	inputs  map[string]any
+	purpose purpose
 }
 
 // inline runs a workflow. A step runs once all the steps that lead to it have ended the way that leads to it.
-func (d *Deployment) inline(ctx context.Context, name string, given map[string]any, inLifecycle bool) error {
+func (d *Deployment) inline(ctx context.Context, name string, given map[string]any, why purpose) error {
 	w := d.Model.Workflows[name]
 	inputs, err := d.workflowInputs(w, given)
 	if err != nil {
 		return fmt.Errorf("workflow %s: %w", name, err)
 	}
-	run := workflowRun{d, inputs, inLifecycle}
+	run := workflowRun{d, name, inputs, why}
 	for _, t := range w.Preconditions {
-		if !run.holds(t.Filter) {
+		if why.checksPreconditions() && !run.holds(t.Filter) {
 			return fmt.Errorf("workflow %s: the precondition on %s does not hold", name, t.Node)
 		}
 	}
@@ -73,7 +75,7 @@ func (d *Deployment) inline(ctx context.Context, name string, given map[string]a
 		}
 		if ended[s] = run.step(ctx, s); ended[s] != nil {
 			failures = append(failures, fmt.Errorf("step %s: %w", s.Name, ended[s]))
-			unhandled = unhandled || len(s.OnFailure) == 0
+			unhandled = unhandled || len(s.OnFailure) == 0 || errors.Is(ended[s], ErrUnshown) || errors.Is(ended[s], errSaving) || d.preview != nil
 		}
 		return nil
 	}
@@ -127,14 +129,15 @@ func (d *Deployment) workflowInputs(w *model.Workflow, given map[string]any) (ma
 		}
 		inputs[name] = v
 	}
-	d.Secrets.Collect(inputs, false)
+	d.hide(inputs, false)
 	return inputs, nil
 }
 
 func (w workflowRun) holds(c model.Condition) bool {
 	if c.Constraint != nil {
 		v, err := w.environment(w.inputs).evaluate(c.Value)
-		return err == nil && c.Constraint.Holds(c.Kind, v.Value)
+		// A plan lists what may run.
+		return err == nil && (!v.Known() || c.Constraint.Holds(c.Kind, v.Value))
 	}
 	switch c.Junction {
 	case "or":
@@ -150,8 +153,8 @@ func (w workflowRun) step(ctx context.Context, s *model.Step) error {
 		if !w.holds(t.Filter) {
 			continue
 		}
-		for _, a := range t.Activities {
-			if err := w.activity(ctx, t, a); err != nil {
+		for i, a := range t.Activities {
+			if err := w.activity(ctx, fmt.Sprintf("%s %s %d ", w.name, s.Name, i), t, a); err != nil {
 				return err
 			}
 		}
@@ -159,77 +162,27 @@ func (w workflowRun) step(ctx context.Context, s *model.Step) error {
 	return nil
 }
 
-func (w workflowRun) activity(ctx context.Context, t model.Task, a model.Activity) error {
-	inputs, err := w.environment(w.inputs).values(a.Inputs)
-	switch {
-	case err != nil:
-		return err
-	case a.Kind == "inline":
-		all := maps.Clone(w.inputs)
-		maps.Copy(all, inputs)
-		return w.inline(ctx, a.Name, all, w.inLifecycle)
-	case w.inLifecycle && (a.Kind != "call_operation" || strings.HasPrefix(a.Name, "Standard.")):
-		return nil
-	case a.Kind == "set_state" && t.Relationship != "":
-		w.Values[t.Relationship] = withMember(w.Values[t.Relationship], []string{model.StateKey}, a.Name).(map[string]any)
-	case a.Kind == "set_state":
-		w.begin(t.Node).State = a.Name
-	case a.Kind == "delegate":
-		return w.delegate(ctx, t.Node, a.Name)
-	case a.Node != "":
-		return w.call(ctx, model.Task{Node: a.Node}, a.Name, inputs)
-	default:
-		return w.call(ctx, t, a.Name, inputs)
-	}
-	return nil
-}
-
-// delegate runs the lifecycle of a node, and of the nodes of its substitute.
-func (w workflowRun) delegate(ctx context.Context, id, workflow string) error {
-	nodes := slices.DeleteFunc(slices.Clone(w.Model.Nodes), func(n *model.Node) bool {
-		around := w.nodes[n.ID]
-		for around != nil && around.ID != id {
-			around = w.nodes[around.Parent]
-		}
-		return around == nil
-	})
-	work := w.bringUp
-	if workflow == "undeploy" {
-		slices.Reverse(nodes)
-		work = w.takeDown
-	} else if workflow != "deploy" {
-		return fmt.Errorf("only deploy and undeploy can be delegated, not %q", workflow)
-	}
-	for _, n := range nodes {
-		if err := work(ctx, n); err != nil {
+func (w workflowRun) activity(ctx context.Context, name string, t model.Task, a model.Activity) error {
+	if a.Kind == "inline" {
+		inputs, _, err := w.environment(w.inputs).values(a.Inputs)
+		if err != nil {
 			return err
 		}
+		all := maps.Clone(w.inputs)
+		maps.Copy(all, inputs)
+		return w.inline(ctx, a.Name, all, w.purpose)
 	}
-	return nil
-}
-
-func (w workflowRun) call(ctx context.Context, t model.Task, name string, inputs map[string]any) error {
-	n := w.nodes[t.Node]
-	s, c := step{node: t.Node, name: name, relationship: t.Relationship, Operation: n.Operations[name]}, call{inputs: inputs, byHand: !w.inLifecycle}
-	for _, r := range n.Relationships {
-		if r.ID == t.Relationship {
-			s.Operation = r.Operations[name]
-		}
+	if a.Node != "" {
+		t = model.Task{Node: a.Node}
 	}
-	if name == opDelete {
-		return w.takeDown(ctx, n.Node)
+	a.Inputs = maps.Clone(a.Inputs)
+	for input, e := range a.Inputs {
+		a.Inputs[input], _ = e.Rewrite(func(call value.Expr) (value.Expr, error) {
+			if call.Function == model.WorkflowInput {
+				return value.Const(w.inputs[call.Args[0].Text()]), nil
+			}
+			return call, nil
+		})
 	}
-	if s.Operation == nil {
-		return nil
-	}
-	if i := slices.IndexFunc(phases, func(p phase) bool { return p.operation == name }); i >= 0 && (!w.begin(t.Node).Running || name == opStart) {
-		c.during, c.after = phases[i].during, phases[i].after
-	} else if name == opStop {
-		c.during, c.after = "stopping", "configured"
-	}
-	err := w.perform(ctx, s, c)
-	if p := w.begin(t.Node); err == nil && name == opStart {
-		p.Up, p.Running, p.Stop = true, true, n.Operations[opStop]
-	}
-	return err
+	return w.purpose.do(ctx, w.Deployment, name, t, a)
 }

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -22,42 +23,71 @@ type Bash struct{}
 
 var shebangOptions = regexp.MustCompile(`\A#!.*\s(-[eux]+)\s`)
 
+// script is a job, as the harness takes it.
+type script struct {
+	Job
+	options, env []string
+}
+
 // Run implements Runner.
 func (Bash) Run(ctx context.Context, job Job) (map[string]any, error) {
-	script, err := unpack(job, job.Dir)
+	text, err := os.ReadFile(filepath.Join(job.Files, filepath.FromSlash(job.Entry)))
 	if err != nil {
 		return nil, err
 	}
-	text, err := os.ReadFile(script)
-	if err != nil {
-		return nil, err
-	}
-	var env, args []string
+	s, run := script{Job: job}, script.runHere
 	for name, v := range job.Inputs {
 		if strings.Contains(name, "=") || strings.Contains(name+value.Text(v), "\x00") {
 			return nil, fmt.Errorf("input %q cannot be an environment variable: its name holds = or its value a NUL", name)
 		}
-		env = append(env, name+"="+value.Text(v))
+		s.env = append(s.env, name+"="+value.Text(v))
 	}
-	if options := shebangOptions.FindSubmatch(text); options != nil {
-		args = append(args, string(options[1]))
+	if options := shebangOptions.FindSubmatch(runnable(job.Entry, text)); options != nil {
+		s.options = []string{string(options[1])}
 	}
-	scratch, err := os.MkdirTemp(job.Dir, ".run")
+	if job.Host != nil {
+		run = script.runThere
+	}
+	inherited, exported, err := run(s, ctx)
 	if err != nil {
 		return nil, err
 	}
+	outputs, before := variables(exported), variables(inherited)
+	// A variable that merely came from the user's shell is no output.
+	maps.DeleteFunc(outputs, func(name string, v any) bool {
+		return before[name] == v && job.Inputs[name] == nil && !regexp.MustCompile(`\bexport\s(.*\s)?`+regexp.QuoteMeta(name)+`\b`).Match(text)
+	})
+	return outputs, nil
+}
+
+// variables reads what the harness saved.
+func variables(saved string) map[string]any {
+	all := map[string]any{}
+	for fields := strings.Split(saved, "\x00"); len(fields) > 2; fields = fields[2:] {
+		all[fields[0]] = fields[1]
+	}
+	return all
+}
+
+func (s script) runHere(ctx context.Context) (inherited, exported string, err error) {
+	file, err := unpack(s.Job, s.Dir)
+	if err != nil {
+		return "", "", err
+	}
+	scratch, err := os.MkdirTemp(s.Dir, ".run")
+	if err != nil {
+		return "", "", err
+	}
 	defer os.RemoveAll(scratch)
 	results := filepath.Join(scratch, "outputs")
-	args = append(append(args, "-c", harness, script, results), job.Outputs...)
-	if err := execute(ctx, job, filepath.Dir(script), env, "bash", args...); errors.Is(err, syscall.E2BIG) {
-		return nil, errors.New("the inputs are too large for environment variables; pass a file with get_artifact")
+	bash := s.process("bash", append(append(s.options, "-c", harness, file, results), s.Outputs...)...)
+	bash.dir, bash.env, bash.unset = filepath.Dir(file), s.env, s.Unset
+	if err := bash.run(ctx); errors.Is(err, syscall.E2BIG) {
+		return "", "", errors.New("the inputs are too large for environment variables; pass a file with get_artifact")
 	} else if err != nil {
-		return nil, err
+		return "", "", fmt.Errorf("%s: %w", s.Entry, err)
 	}
-	saved, _ := os.ReadFile(results) // a script that ends in exec leaves none
-	outputs := map[string]any{}
-	for fields := strings.Split(string(saved), "\x00"); len(fields) > 2; fields = fields[2:] {
-		outputs[fields[0]] = fields[1]
-	}
-	return outputs, nil
+	before, _ := os.ReadFile(results + ".inherited")
+	after, _ := os.ReadFile(results) // a script that ends in exec leaves none
+	return string(before), string(after), nil
 }

@@ -1,5 +1,5 @@
 # Runs the script $0 in this shell and, however it ends, writes those of the variables $2... that it exported to the
-# file $1, each as name, NUL, value, NUL.
+# file $1, each as name, NUL, value, NUL. Those that it inherited go to $1.inherited.
 __tosca_file=$1
 shift
 __tosca_names=("$@")
@@ -11,8 +11,9 @@ __tosca_save() {
     if [[ $(declare -p -- "$__name" 2>/dev/null) =~ $__exported && -n ${!__name+set} ]]; then
       printf '%s\0%s\0' "$__name" "${!__name}"
     fi
-  done >|"$__tosca_file"
+  done >|"$__tosca_file${1:-}"
 }
+__tosca_save .inherited
 
 # The script may set an EXIT trap of its own.
 exit() {

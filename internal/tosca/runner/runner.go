@@ -1,18 +1,10 @@
-// Package runner executes artifacts on this machine, one runner for each kind. It knows nothing of topologies.
+// Package runner executes artifacts, here or over SSH, with one runner for each kind. It knows nothing of topologies.
 package runner
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"time"
-
-	"terraform.local/nubes/internal/tosca/source"
 )
 
 // Job is one run of an artifact.
@@ -82,43 +74,4 @@ type Preview struct {
 	Outputs map[string]any
 	// Saved is whatever Run needs to carry the plan out.
 	Saved any
-}
-
-// unpack copies the job's files over those in dir and returns the path of its entry there.
-func unpack(job Job, dir string) (string, error) {
-	files := os.DirFS(job.Files)
-	return filepath.Join(dir, filepath.FromSlash(job.Entry)), fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		target := filepath.Join(dir, filepath.FromSlash(name))
-		if err != nil || entry.IsDir() {
-			return errors.Join(err, os.MkdirAll(target, 0o700))
-		}
-		data, err := fs.ReadFile(files, name)
-		if err != nil {
-			return err
-		}
-		if ext := filepath.Ext(name); ext == ".sh" || ext == ".bash" {
-			data = bytes.ReplaceAll(source.Text(data), []byte("\r\n"), []byte("\n")) // Bash reads neither a BOM nor CRLF
-		}
-		// A script that an earlier operation left running keeps the file that it is reading.
-		if err := os.Remove(target); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return os.WriteFile(target, data, 0o700)
-	})
-}
-
-// execute runs a program in dir, with more variables, and stops it with its children when the context ends.
-func execute(ctx context.Context, job Job, dir string, env []string, program string, args ...string) error {
-	const gracePeriod = 10 * time.Second
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, job.Log, job.Log, gracePeriod
-	cmd.Env = append(cmd.Environ(), env...)
-	isolate(cmd)
-	err := cmd.Run()
-	if errors.Is(err, exec.ErrNotFound) {
-		return fmt.Errorf("%s is not on PATH; install it and run the command again", program)
-	} else if err != nil {
-		return fmt.Errorf("%s: %w", job.Entry, err)
-	}
-	return nil
 }

@@ -1,0 +1,217 @@
+package deploy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"terraform.local/nubes/internal/secret"
+	"terraform.local/nubes/internal/tosca/artifact"
+	"terraform.local/nubes/internal/tosca/model"
+	"terraform.local/nubes/internal/tosca/runner"
+	"terraform.local/nubes/internal/tosca/value"
+)
+
+// intent is what a plan has decided, and all that its application may do.
+type intent struct {
+	next    *model.Model
+	bundles map[string]*artifact.Bundle
+	// undeploy says that the user asked for that, and inputs are those of the workflow of that name.
+	undeploy bool
+	inputs   map[string]any
+
+	forecasts map[stepID]*forecast
+	// accepted holds the losses that were shown.
+	accepted map[stepID][]string
+	// renewed holds the nodes that a module or service replaces, or finds gone, and remade those whose create script
+	// has new inputs.
+	renewed map[string]runner.Action
+	remade  map[string]bool
+}
+
+func newIntent(next *model.Model) *intent {
+	return &intent{
+		next: next, forecasts: map[stepID]*forecast{}, accepted: map[stepID][]string{},
+		renewed: map[string]runner.Action{}, remade: map[string]bool{},
+	}
+}
+
+// Plan returns what deploying a model would do, if every operation succeeded. It reads the modules and services that
+// are deployed, and changes nothing.
+func (d *Deployment) Plan(ctx context.Context, next *model.Model, bundles map[string]*artifact.Bundle) (*Plan, error) {
+	shared := slices.ContainsFunc(next.Nodes, func(n *model.Node) bool { return d.Progress[n.ID] != nil })
+	if len(d.Progress) > 0 && !shared && next.Template != d.Model.Template {
+		return nil, fmt.Errorf("%s holds a deployment of %s, with which %s shares no node; name another folder with --state, or undeploy first",
+			d.dir, d.Model.Template, next.Template)
+	}
+	i := newIntent(next)
+	i.bundles = bundles
+	return d.plan(ctx, i)
+}
+
+// PlanUndeploy returns what removing everything would do.
+func (d *Deployment) PlanUndeploy(ctx context.Context, inputs map[string]any) (*Plan, error) {
+	i := newIntent(&model.Model{})
+	i.undeploy, i.inputs = true, inputs
+	return d.plan(ctx, i)
+}
+
+// preview collects what a pass would do.
+type preview struct {
+	operations []Operation
+	warnings   []Event
+	pending    map[model.Cell]bool
+	// removed holds the nodes that are taken down, and losing those of which a module or service destroys something.
+	removed, losing map[string]bool
+	obstacles       []error
+	// outdated says that the pass has found a replacement, so that it should have begun with other removals.
+	outdated bool
+}
+
+func (d *Deployment) plan(ctx context.Context, i *intent) (*Plan, error) {
+	for first := true; ; first = false {
+		trial := &Deployment{State: d.clone(), Options: d.Options, dir: d.dir, store: newStore(""), redactor: d.redactor, warned: d.warned}
+		p := &preview{operations: []Operation{}, pending: map[model.Cell]bool{}, removed: map[string]bool{}, losing: map[string]bool{}}
+		trial.beginPass(i, p)
+		if trial.hideAll(i.next.Secrets); first && len(d.Progress) > 0 {
+			trial.survey(ctx)
+		}
+		trial.Parallel = 1
+		clear(i.accepted)
+		err := trial.converge(ctx)
+		if left, isLeft := errors.AsType[*leftError](err); isLeft && len(p.operations) > 0 {
+			p.warn(step{}, left.Error())
+			err = nil
+		}
+		if ctx.Err() != nil {
+			return nil, errInterrupted
+		} else if p.outdated {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		if workflow := d.Model.Workflows[undeployWorkflow]; workflow != nil && !i.undeploy && len(p.removed) > 0 {
+			p.warn(step{}, "the workflow undeploy does not run for the nodes that an edit removes or replaces")
+		}
+		for _, e := range p.warnings {
+			d.warn(e.Node, e.Operation, e.Message)
+		}
+		d.hideAll(trial.Secrets)
+		return trial.report(d.State), nil
+	}
+}
+
+func (p *preview) warn(s step, text string) {
+	p.warnings = append(p.warnings, Event{Node: s.node, Operation: s.title(), Message: text})
+}
+
+// list records a step in place of running it.
+func (p *preview) list(d *Deployment, s step, c call) {
+	env := d.environment(nil)
+	env.earlier = c.earlier
+	if len(s.Sensitive) > 0 {
+		inputs, _, _ := env.values(s.Inputs)
+		d.taskFor(s, inputs)
+	}
+	op := Operation{Node: s.node, Name: s.name, Relationship: s.relationship, Runner: s.Runner, Artifact: s.Entry, Workflow: s.Workflow, Inputs: env.shown(s.Inputs, d.redactor)}
+	for _, name := range s.Sensitive {
+		if op.Inputs[name] != nil {
+			op.Inputs[name] = secret.Redacted
+		}
+	}
+	switch host, err := env.host(s.Host); {
+	case err != nil:
+		if op.Host = s.Host.Node; !c.undoes && len(p.obstacles) == 0 {
+			p.obstacles = append(p.obstacles, fmt.Errorf("%s: %s: %w", s.node, s.title(), err))
+		}
+	case host != nil && host.Address == "":
+		op.Host, op.Address = s.Host.Node, NotKnownYet
+	case host != nil:
+		op.Host, op.Address = s.Host.Node, host.String()
+	}
+	planned := cmp.Or(c.planned, &runner.Preview{})
+	redacted := func(texts []string) (shown []string) {
+		for _, text := range texts {
+			shown = append(shown, d.redactor.Text(text))
+		}
+		return shown
+	}
+	op.Losses, op.Changes, op.Drift = redacted(planned.Losses), redacted(planned.Changes), redacted(planned.Drift)
+	if len(planned.Losses) > 0 {
+		d.accepted[s.id()], p.losing[s.node] = planned.Losses, true
+	}
+	p.operations = append(p.operations, op)
+	p.expect(d, s, planned)
+}
+
+// expect records what a step would write. An attribute that it would write again is taken to stay the same, unless
+// its runner knows better.
+func (p *preview) expect(d *Deployment, s step, planned *runner.Preview) {
+	known := map[model.Cell]bool{}
+	if d.keep(s, planned.Outputs) == nil {
+		for name := range planned.Outputs {
+			for _, slot := range s.Outputs[name] {
+				known[slot.Cell] = true
+			}
+		}
+	}
+	for _, cell := range s.Writes() {
+		if p.pending[cell] = !known[cell]; known[cell] {
+			continue
+		}
+		if planned.Action == runner.Replace || planned.Action == runner.Gone {
+			delete(d.Values[cell.Entity], cell.Key)
+		}
+		if _, stored := d.Values[cell.Entity][cell.Key]; !stored || len(s.accumulated()) > 0 {
+			d.changed(cell, s)
+		}
+	}
+}
+
+// report returns the plan of a previewed pass that began with the given state.
+func (d *Deployment) report(before *State) *Plan {
+	env, p := d.environment(nil), d.preview
+	shown := func(exprs map[string]value.Expr) map[string]any { return env.shown(exprs, d.redactor) }
+	plan := &Plan{
+		Template: d.next.Template, Nodes: []Node{}, Operations: p.operations, Outputs: shown(d.next.Outputs),
+		Obstacle: errors.Join(p.obstacles...), intent: d.intent,
+	}
+	inside, stays := map[string]Change{}, map[string]bool{}
+	for _, n := range d.next.Nodes {
+		node := Node{ID: n.ID, Type: n.Type, Parent: n.Parent, Substitute: n.Substitute, Change: Keep, After: n.After, Properties: shown(n.Properties)}
+		old, another := before.Progress[n.ID], p.removed[n.ID] || d.renewed[n.ID] == runner.Replace || inside[n.ID] == Replace
+		switch {
+		case old == nil || d.renewed[n.ID] == runner.Gone && !p.losing[n.ID]:
+			node.Change = Create
+		case another || p.losing[n.ID]:
+			node.Change = Replace
+		case d.busy[n.ID] || inside[n.ID] != "" || !old.Up && d.Progress[n.ID].Up:
+			node.Change = Update
+		}
+		if node.Change == Replace && another {
+			inside[n.Parent] = Replace
+		} else if node.Change != Keep {
+			inside[n.Parent] = cmp.Or(inside[n.Parent], Update)
+		}
+		plan.Nodes, stays[n.ID] = append(plan.Nodes, node), true
+	}
+	for _, n := range slices.Backward(before.Model.Nodes) {
+		node := Node{ID: n.ID, Type: n.Type, Parent: n.Parent, Substitute: n.Substitute, Change: Remove}
+		if !p.removed[n.ID] {
+			node.Change = Update
+		}
+		if !stays[n.ID] && (p.removed[n.ID] || d.busy[n.ID]) {
+			plan.Nodes = append(plan.Nodes, node)
+		}
+	}
+	groups := func(all []model.Group) (listed []Group) {
+		for _, g := range all {
+			listed = append(listed, Group{g.Name, g.Type, g.Members, shown(g.Properties)})
+		}
+		return listed
+	}
+	plan.Groups, plan.Policies = groups(d.next.Groups), groups(d.next.Policies)
+	return plan
+}
