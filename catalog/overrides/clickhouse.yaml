@@ -1,16 +1,30 @@
 summary: Sharded, replicated ClickHouse on Kubernetes (Altinity operator) with S3 backups, users and databases.
 delete: {after_suspend: true}
+operations:
+  create: {timeout: 20m}
 params:
   clusterConfiguration.disk: {floor_when: autoscaleConfiguration.enabled}
   clusterConfiguration.replicas: {description: Number of copies of each shard.}
   clusterConfiguration.shards: {description: Number of shards.}
   clickhouseConfiguration: {description: The ClickHouse server.}
   clickhouseKeeperConfiguration: {description: "ClickHouse Keeper, which replication needs."}
-  clickhouseKeeperConfiguration.replicas: {description: Number of Keeper nodes; 0 deploys none.}
+  clickhouseKeeperConfiguration.replicas:
+    description: Number of Keeper nodes; 0 deploys none.
+    checks:
+      - when: {clusterConfiguration.replicas: {at_least: 2}}
+        at_least: 1
+        doubtful: true
+        text: deploys no Keeper, which several cluster_configuration.replicas need to replicate; set it to 1 or 3
   backupConfiguration.retain: {description: How long backups are kept. The platform does not state the unit.}
   clickhouseFilesConfiguration: {description: Extra XML configuration files., item_key: [path]}
-  clickhouseFilesConfiguration.path: {description: File name.}
-  clickhouseFilesConfiguration.xmlConfig: {description: "Content, with all whitespace removed."}
+  clickhouseFilesConfiguration.path:
+    description: File name.
+    checks:
+      - {unique: true, doubtful: true, text: repeats that of an earlier file; join the two}
+  clickhouseFilesConfiguration.xmlConfig:
+    description: "Content, with all whitespace removed."
+    checks:
+      - {avoids: '\s', text: "must have no spaces, tabs or line breaks; remove them"}
 subresources:
   database:
     summary: A database on every replica of a ClickHouse cluster.
@@ -21,6 +35,9 @@ subresources:
     params:
       dbName: {description: The databases that the user may reach. They must exist.}
       accessHosts: {description: The network from which the user may connect.}
+      dbName.dbName:
+        checks:
+          - {names: database, text: "names no database of the server; create it first, and refer to its db_name"}
 rules:
   - Backups are compulsory, so an S3 Object Storage instance must exist before create.
   - 'Order: create, create_database, then create_user with that database in its list.'

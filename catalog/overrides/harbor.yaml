@@ -1,7 +1,13 @@
 summary: Harbor registry for container images, stored in S3 or on local disks.
 params:
   domain: {unique_in: domain}
-  s3Uid: {description: "The S3 account that holds the images, for pv_type s3."}
+  s3Uid:
+    description: "The S3 account that holds the images, for pv_type s3."
+    checks:
+      - when: {pvType: {in: [s3]}}
+        on: [create]
+        set: true
+        text: must name an S3 account while pv_type is s3, which is the default; set it, or set pv_type to local
   pvType: {description: Where images are stored.}
   resourceDisk: {description: "Disk for images, in GB, for pv_type local."}
   authType: {description: "Who signs in: the registry's own users, or accounts of the cloud."}

@@ -2,6 +2,7 @@ summary: OpenBao secret store (Raft cluster) on Kubernetes, with KV engines, sec
 delete: {after_suspend: true, wait_days: 14}
 operations:
   recovery_secrets: {description: Rolls a live secret back to one of its versions., restores: true}
+  create: {timeout: 20m}
 params:
   domain: {unique_in: domain}
 subresources:
@@ -17,13 +18,23 @@ subresources:
       policyName: {description: Name of the policy.}
       policySettings: {description: The rules of the policy.}
       policySettings.path: {description: "The engine and the secret's path, which may end in *."}
-      policySettings.capabilities: {description: "A list out of create, read, update, delete, list and sudo."}
+      policySettings.capabilities:
+        description: "A list out of create, read, update, delete, list and sudo."
+        checks:
+          - {in: [create, read, update, delete, list, sudo], doubtful: true, text: "should list only create, read, update, delete, list and sudo"}
   secrets:
     summary: A secret in a key-value engine of an OpenBao store.
     params:
-      kvName: {description: Name of an existing engine.}
+      kvName:
+        description: Name of an existing engine.
+        checks:
+          - {names: kv, text: "names no engine of the store; create a nubes_k8s_openbao_kv first, and refer to its kv_name"}
       secretPath: {description: Path of the secret in the engine.}
-      secretData: {description: "The secret's keys and values, at least one.", secret: true}
+      secretData:
+        description: "The secret's keys and values, at least one."
+        secret: true
+        checks:
+          - {set: true, text: must have at least one entry}
       secretVersion: {description: The version to go back to.}
       needFullUpdateSecret: {description: Whether an update replaces all keys; false merges it over the last version., default: "true", momentary: true}
 rules:

@@ -14,6 +14,28 @@ params:
   startupConfiguration.exVip: {description: Whether the virtual IP add-on is installed.}
   startupConfiguration.exUpdate: {description: Whether the update add-on is installed.}
   startupConfiguration.exIngress: {description: Whether the ingress controller is installed.}
+  controlPlaneConfiguration.sizingPolicy: {needed: true}
+  startupConfiguration.nsxtUid:
+    checks:
+      - of: nsxtUid:needEnableAVI
+        in: ["true"]
+        text: names an Edge without a load balancer; set its need_enable_avi
+      - of: nsxtUid:virtualServicesCount
+        at_least: 3
+        text: names an Edge with too few virtual services; set its virtual_services_count to 3 or more
+      - of: nsxtUid:ipSpaceName
+        not_in: ["", no-needed]
+        text: names an Edge without SNAT; add a nubes_vc_nsxt_snat, and make the cluster depend on it
+  controlPlaneConfiguration.sizingDisk:
+    checks:
+      - {at_least: 50, text: must be at least 50}
+  workerConfiguration.sizingDisk:
+    checks:
+      - {at_least: 50, text: must be at least 50}
+  workerConfiguration:
+    needed: true
+    checks:
+      - {set: true, text: must list at least one group of workers}
 subresources:
   user:
     summary: Administrators of a Kubernetes cluster.

@@ -1,4 +1,6 @@
 summary: Apache Kafka cluster on Kubernetes with topics and certificate-authenticated users.
+operations:
+  create: {timeout: 20m}
 params:
   clusterConfiguration.replicas: {description: Number of brokers.}
   accessConfiguration.allocationExternal: {description: Whether the cluster has an external address., opens_access: true}
@@ -8,14 +10,27 @@ subresources:
     summary: A topic of a Kafka cluster.
     params:
       nameTopic: {description: Name of the topic.}
-      partitions: {description: Number of partitions., grow_only: true}
-      replicas: {description: "Replication factor, at most the number of brokers."}
+      partitions:
+        description: Number of partitions.
+        grow_only: true
+        checks:
+          - at_most: 100 * parent:clusterConfiguration.replicas * replicas
+            total: true
+            text: takes the cluster above 100 partitions for each broker and replica; lower it, or add brokers
+      replicas:
+        description: "Replication factor, at most the number of brokers."
+        checks:
+          - at_most: parent:clusterConfiguration.replicas
+            text: exceeds the number of brokers; lower it, or raise the cluster's cluster_configuration.replicas
   user:
     summary: A user of a Kafka cluster, who signs in with a certificate.
     holds_data: false
     password: true
     params:
-      nameTopic: {description: "The topic that the rights apply to: an exact name, or * for all."}
+      nameTopic:
+        description: "The topic that the rights apply to: an exact name, or * for all."
+        checks:
+          - {matches: '^(\*|[^*]*)$', text: "must be one exact name or a lone *, since the platform takes no masks"}
       operations: {description: Rights on the topic.}
       group: {description: "The consumer group, or * for all."}
       accessHosts: {description: "Hosts or subnets from which the user may connect, or * for all."}

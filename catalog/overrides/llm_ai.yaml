@@ -6,10 +6,22 @@ subresources:
     key: [teamName, keyName]
     params:
       keyName: {description: "Name of the key, not its value."}
-      teamName: {description: The team that owns the key.}
+      teamName:
+        description: The team that owns the key.
+        checks:
+          - when: {teamName: {not_in: [main]}}
+            on: [create]
+            names: team
+            text: names no team of the organization; create a nubes_llm_ai_team first, and refer to its team_name
       models: {description: "Models that the key may use, such as gpt-oss-120b."}
-      rpmLimit: {description: "Requests per minute, at most the team's."}
-      tpmLimit: {description: "Tokens per minute, input and output together, at most the team's."}
+      rpmLimit:
+        description: "Requests per minute, at most the team's."
+        checks:
+          - {at_most: "team:rpmLimit", text: "exceeds that of the team; lower it, or raise the team's rpm_limit"}
+      tpmLimit:
+        description: "Tokens per minute, input and output together, at most the team's."
+        checks:
+          - {at_most: "team:tpmLimit", text: "exceeds that of the team; lower it, or raise the team's tpm_limit"}
   team:
     summary: A team on the inference API.
     holds_data: false

@@ -4,17 +4,31 @@ params:
   mariadbConfiguration: {description: The MariaDB server.}
   mariadbConfiguration.version: {description: Version of MariaDB., grow_only: true}
   backupConfiguration.retain: {description: "How long backups are kept, in hours."}
+  autoscaleConfiguration.quota:
+    checks:
+      - {at_least: clusterConfiguration.disk, text: "is below cluster_configuration.disk; raise it, even while automatic growth is off"}
 subresources:
   database:
     summary: A database of a MariaDB server.
+    params:
+      dbName:
+        checks:
+          - not_in: [mysql, sys, information_schema, performance_schema]
+            text: is a name that the server reserves; choose another
   user:
     summary: A user of a MariaDB server, with all privileges on its databases.
     holds_data: false
     params:
       password: {description: The user's password., generate: true, in_vault: users}
       dbName: {description: The databases to grant. They must exist.}
-      dbName.dbname: {description: Name of the database; this key is all in lower case.}
+      dbName.dbname:
+        description: Name of the database; this key is all in lower case.
+        checks:
+          - {names: database, text: "names no database of the server; create it first, and refer to its db_name"}
       accessHosts: {description: "The host pattern, as in user@host."}
+      username:
+        checks:
+          - {not_in: [root, healthcheck, mariadb.sys], text: is a name that the server reserves; choose another}
 rules:
   - Backups need an existing S3 instance, named by backupConfiguration.s3Uid.
   - backupConfiguration is fixed at create; modify does not take it.

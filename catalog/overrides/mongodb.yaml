@@ -1,12 +1,18 @@
 summary: MongoDB replica set on Kubernetes (Percona operator) with S3 backups, rollback and users.
 operations:
   rollback: {description: Restores the cluster from one of its backups. Later changes are lost., as_resource: true, restores: true}
+  create: {timeout: 15m}
 params:
   clusterConfiguration.disk: {grow_only: true}
   backupConfiguration.retain: {description: Number of scheduled backups kept.}
   mongoConfiguration: {description: The MongoDB server.}
   mongoConfiguration.tls: {description: Whether external connections may use TLS.}
   backupName: {description: The backup to restore from.}
+  clusterConfiguration.replicas:
+    checks:
+      - at_least: before:clusterConfiguration.replicas
+        doubtful: true
+        text: goes down, which the platform advises against; make a backup first
 subresources:
   backup:
     summary: A backup of a MongoDB cluster that is kept until it is deleted.

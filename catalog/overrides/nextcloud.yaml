@@ -6,19 +6,53 @@ params:
   clusterConfiguration.disk: {description: "Disk for users' files, in GB.", grow_only: true}
   startupConfiguration.psqlEnabled: {description: Whether PostgreSQL is used.}
   startupConfiguration.redisEnabled: {description: Whether Redis is used.}
-  startupConfiguration.psqlUid: {description: "The PostgreSQL cluster, in the same realm and with ssl_required false.", ref: postgres}
-  startupConfiguration.redisUid: {description: "The Redis cluster for cache and locks, in the same realm.", ref: redis}
+  startupConfiguration.psqlUid:
+    description: "The PostgreSQL cluster, in the same realm and with ssl_required false."
+    ref: postgres
+    checks:
+      - of: psqlUid:postgresConfiguration.sslRequired
+        not_in: ["true"]
+        text: names a PostgreSQL that requires TLS; set its postgres_configuration.ssl_required to false
+      - of: psqlUid:startupConfiguration.resourceRealm
+        equals: resourceRealm
+        text: names a PostgreSQL in another realm; give both the same resource_realm
+      - on: [recovery]
+        when: {appConfiguration.version: {differs: "parent:appConfiguration.version"}}
+        differs: parent:startupConfiguration.psqlUid
+        text: must name another PostgreSQL, since the backup is of another version
+  startupConfiguration.redisUid:
+    description: "The Redis cluster for cache and locks, in the same realm."
+    ref: redis
+    checks:
+      - of: redisUid:startupConfiguration.resourceRealm
+        equals: resourceRealm
+        text: names a Redis in another realm; give both the same resource_realm
   startupConfiguration.veleroUid: {description: The Velero that holds the backup., ref: k8s_velero}
   startupConfiguration.recoveryPoint: {description: Name of the backup.}
   appConfiguration.documentServer: {description: "The office server, an extra pod of 1.8 cores and 2 GiB.", value_list: open}
   appConfiguration.logLevel: {description: The application's log level.}
+  accessConfiguration.domain:
+    checks:
+      - on: [recovery]
+        differs: parent:accessConfiguration.domain
+        text: must differ from that of the instance, since a recovery makes a new one; set another
+  appConfiguration.version:
+    checks:
+      - one_step: true
+        text: may only rise one step at a time; apply the next patch, or the next release at patch 0, first
 subresources:
   backup:
     summary: A backup of Nextcloud's files in Velero. It can be made only while the instance is suspended.
     named_by_platform: backupName
     params:
       startupConfiguration: {description: Where the backup goes.}
-      startupConfiguration.veleroUid: {description: A Velero in the same realm., ref: k8s_velero}
+      startupConfiguration.veleroUid:
+        description: A Velero in the same realm.
+        ref: k8s_velero
+        checks:
+          - of: veleroUid:startupConfiguration.resourceRealm
+            equals: parent:startupConfiguration.resourceRealm
+            text: names a Velero in another realm; choose one in the resource_realm of the instance
 rules:
   - create needs a PostgreSQL (service 90) and a Redis (service 91) that already exist in the same resourceRealm.
   - That PostgreSQL must have sslRequired false and hold neither a database nor a user called nextcloud; create makes both.

@@ -1,4 +1,6 @@
 summary: pgAdmin web UI for PostgreSQL administration, run on Kubernetes.
+operations:
+  create: {timeout: 15m}
 params:
   domain: {unique_in: domain}
   login: {description: "The login, in the form of an e-mail address."}

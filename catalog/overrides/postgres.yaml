@@ -2,6 +2,7 @@ summary: Managed PostgreSQL cluster on Kubernetes (Zalando operator) with S3 bac
 operations:
   create: {timeout: 20m}
   restart: {description: Deletes the cluster's pods so that they start again. It can break the cluster.}
+  recovery: {timeout: 20m}
 params:
   clusterConfiguration.disk: {floor_when: autoscaleConfiguration.enabled}
   clusterConfiguration.replicas: {description: "Number of nodes, the master included."}
@@ -10,21 +11,48 @@ params:
   postgresConfiguration.version: {description: Major version of PostgreSQL.}
   postgresConfiguration.poolerMaster: {description: "Whether writes go through PgBouncer, an extra pod of 200 millicores and 400 MiB."}
   postgresConfiguration.poolerSlave: {description: "Whether reads go through PgBouncer, an extra pod of 200 millicores and 400 MiB."}
-  postgresConfiguration.sslRequired: {description: Whether clients must use TLS., opens_access: true}
+  postgresConfiguration.sslRequired:
+    description: Whether clients must use TLS.
+    opens_access: true
+    checks:
+      - when: &mtls {mtlsConfiguration.type: {in: [manual, auto]}}
+        on: [create, recovery]
+        in: ["true"]
+        text: must be true for client certificates; turn it on, or set mtls_configuration.type to off
+      - when: *mtls
+        on: [modify]
+        in: ["true"]
+        doubtful: true
+        text: is off, so the platform will refuse client certificates; turn it on, or set mtls_configuration.type to off
   postgresConf: {description: "Runtime settings, under PostgreSQL's own names."}
   postgresConf.log_connections: {description: Whether connections are logged.}
   postgresConf.log_disconnections: {description: Whether disconnections are logged.}
   postgresConf.max_connections: {description: Greatest number of connections.}
-  backupConfiguration.s3Uid: {description: The S3 account that holds the backups. The platform needs one., needed: true}
+  backupConfiguration.s3Uid:
+    description: The S3 account that holds the backups. The platform needs one.
+    needed: true
+    checks:
+      - on: [create]
+        not_in: [00000000-0000-0000-0000-000000000000]
+        text: names no S3 account; set it to the id of a nubes_s3
   backupConfiguration.retain: {description: Number of full backups kept.}
   backupConfiguration.incrementCount: {description: Number of incremental backups.}
   mtlsConfiguration: {description: "Client certificates, which need ssl_required."}
   mtlsConfiguration.type: {description: "Who issues the certificates: nobody (off), you (manual) or the platform (auto)."}
   mtlsConfiguration.durationCA: {description: "Lifetime of the authority, in hours, for type auto."}
-  mtlsConfiguration.durationServer: {description: "Lifetime of the server's certificate, in hours, for type auto."}
+  mtlsConfiguration.durationServer:
+    description: "Lifetime of the server's certificate, in hours, for type auto."
+    checks:
+      - {at_most: durationCA, text: "exceeds duration_ca; lower it, or raise duration_ca"}
   mtlsConfiguration.certCA: {description: "The authority's certificate as one line of base64, for type manual."}
   mtlsConfiguration.certServer: {description: "The server's certificate as one line of base64, for type manual."}
   mtlsConfiguration.refreshCert: {description: Turning it on renews the certificate once., momentary: true}
+  accessConfiguration.slaveIpSpace:
+    checks:
+      - when: {clusterConfiguration.replicas: {at_most: 1}}
+        in: ["", no-needed]
+        doubtful: true
+        text: has no effect on a cluster of one node; set it to no-needed, or raise cluster_configuration.replicas
 subresources:
   backup:
     summary: A backup of a PostgreSQL cluster, made once. The platform cannot delete it.
@@ -32,7 +60,10 @@ subresources:
   database:
     summary: A database of a PostgreSQL cluster.
     params:
-      dbOwner: {description: The user that owns it. The user must exist.}
+      dbOwner:
+        description: The user that owns it. The user must exist.
+        checks:
+          - {names: user, text: "names no user of the cluster; create a nubes_postgres_user first, and refer to its username"}
   user:
     summary: A user of a PostgreSQL cluster, with a password that the platform generates.
     holds_data: false
@@ -41,6 +72,9 @@ subresources:
     params:
       role: {description: "app_user reads and writes rows; ddl_user also makes databases and roles."}
       mtlsAccess: {description: Whether the user may sign in with a certificate and no password., opens_access: true}
+      username:
+        checks:
+          - {avoids: "(?i)^(admin|postgres|standby)$", text: is a name that the cluster reserves; choose another}
 rules:
   - Backups need an existing S3 instance, named by backupConfiguration.s3Uid. create lists the field as an optional string with an all-zero default although it is described as mandatory.
   - 'Reserved user names: admin, postgres, standby.'

@@ -1,4 +1,6 @@
 summary: RabbitMQ broker on Kubernetes, single node or replicated, with the management web UI.
+operations:
+  create: {timeout: 20m}
 params:
   clusterConfiguration.disk: {grow_only: true}
   clusterConfiguration.replicas: {grow_only: true}

@@ -2,7 +2,10 @@ summary: An Edge gateway with one routed network for a vDC or a vDC group, optio
 holds_data: false
 params:
   vdcType: {description: "The kind of parent: vdc needs vdc_uid, and vdcGroup needs vdc_group_uid."}
-  vdcGroupUid: {description: The group of virtual data centers.}
+  vdcGroupUid:
+    description: The group of virtual data centers.
+    checks:
+      - {when: {vdcType: {in: [vdcGroup]}}, on: [create], set: true, text: must be set while vdc_type is vdcGroup}
   needEnableAVI: {description: Whether the load balancer is on.}
   virtualServicesCount: {description: Number of virtual services reserved on the load balancer.}
   qosProfile: {description: The QoS profile. The platform does not apply it yet., unused: true}
@@ -11,6 +14,12 @@ params:
   routedNetConfiguration.ipAddrPool: {description: "The network, a /24 in CIDR form.", immutable: true}
   routedNetConfiguration.mainDns: {description: First resolver of new VMs.}
   routedNetConfiguration.secondDns: {description: Second resolver of new VMs.}
+  vdcUid:
+    checks:
+      - when: {vdcType: {in: [vdc]}}
+        on: [create]
+        set: true
+        text: must be set while vdc_type is vdc, which is the default; for a group, set vdc_type to vdcGroup
 settings:
   snat:
     summary: Outbound NAT of an Edge gateway. The organization must have a free public address.

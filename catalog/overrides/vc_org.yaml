@@ -6,7 +6,14 @@ params:
     description: Quotas of public addresses. It needs a vDC with an Edge, so a new organization sets it through nubes_vc_org_ip_allocation.
     item_key: [name]
     removed_as: {count: "0"}
-  vIPConfigure.name: {description: The IP space.}
+    checks:
+      - on: [create]
+        set: false
+        text: cannot be set before the organization has a vDC with an Edge; use a nubes_vc_org_ip_allocation that depends on the Edge
+  vIPConfigure.name:
+    description: The IP space.
+    checks:
+      - {unique: true, doubtful: true, text: repeats that of an earlier quota; join the two}
   vIPConfigure.count: {description: Number of addresses.}
 subresources:
   user:

@@ -7,7 +7,10 @@ params:
   memAllocated: {description: "Memory, in GB."}
   suffixName: {description: The end of the vDC's name.}
   storageConfig: {description: Storage policies. The first is the default one., item_key: [name], ordered: true}
-  storageConfig.name: {description: "The policy, such as SSD or SATA."}
+  storageConfig.name:
+    description: "The policy, such as SSD or SATA."
+    checks:
+      - {unique: true, doubtful: true, text: repeats that of an earlier policy; join the two}
   storageConfig.size: {description: "Size, in GB."}
 rules:
   - The organization (19) must exist first.

@@ -14,15 +14,33 @@ params:
   vmDisk: {description: "An extra disk, in GB. The image fixes the system disk."}
   imageVm: {description: "The image, such as Ubuntu_22-20G, Debian_13-20G or RockyLinux_9-16G-cloudinit.", value_list: open}
   userLogin: {description: The SSH account.}
-  userPublicKey: {description: "The account's public key, in OpenSSH format."}
-  cloudInit: {description: A cloud-config document., free_text: true}
+  userPublicKey:
+    description: "The account's public key, in OpenSSH format."
+    checks:
+      - {matches: '(^|\s)(ssh|ecdsa|sk)-\S+\s+\S', doubtful: true, text: "should be a public key in OpenSSH format; give the content of the .pub file"}
+  cloudInit:
+    description: A cloud-config document.
+    free_text: true
+    checks:
+      - {avoids: '(?m)^"?write_files"?:', doubtful: true, text: "has write_files, but the platform's cloud-init cannot write files; copy them over SSH"}
   ipSpaceName: {description: "IP space of the public address, or no-needed for none."}
   sameSnat: {description: Whether the VM goes out through its own public address rather than the shared SNAT.}
-  accessIpList: {description: Addresses and subnets that may reach the public address., access_list: true}
+  accessIpList:
+    description: Addresses and subnets that may reach the public address.
+    access_list: true
+    checks:
+      - when: {ipSpaceName: {not_in: ["", no-needed]}}
+        on: [create, modify]
+        given: true
+        doubtful: true
+        text: is not set, so every address may reach the VM; list those that may, or write ["0.0.0.0/0"] to admit all
   accessPortList:
     description: Ports open from outside. The platform also opens 22 and 10050.
     platform_adds: [{port: "22", type: tcp}, {port: "10050", type: tcp}]
-  accessPortList.port: {description: "The port, as a string."}
+  accessPortList.port:
+    description: "The port, as a string."
+    checks:
+      - {format: ports, doubtful: true, text: should be a port from 1 to 65535}
   accessPortList.type: {description: The protocol.}
 rules:
   - The vApp (26) must exist first. vmName must be unique; the scope is not stated.

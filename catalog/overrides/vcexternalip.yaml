@@ -5,8 +5,18 @@ params:
   ipSpaceName: {description: "The IP space, such as internet-ipv4-v1, internet-antiddos-v1 or internet-no-antiddos-v1."}
   dnatCreate: {description: Whether inbound traffic is forwarded.}
   snatCreate: {description: Whether outbound traffic leaves from the address.}
-  internalAddrAccess: {description: The private address behind the NAT.}
-  internalPortAccess: {description: "Ports to forward, separated by spaces, or all."}
+  internalAddrAccess:
+    description: The private address behind the NAT.
+    checks:
+      - {when: {dnatCreate: {in: ["true"]}}, format: ipv4, doubtful: true, text: "should be one IPv4 address, such as 10.10.102.10"}
+  internalPortAccess:
+    description: "Ports to forward, separated by spaces, or all."
+    checks:
+      - when: {internalPortAccess: {not_in: [all]}}
+        format: ports
+        doubtful: true
+        text: should be ports separated by spaces, or the word all
+    when_omitted: The platform forwards port 5432.
   fromServiceNamespace: {description: "Namespace of the owning service, shown with the firewall rules."}
   fromServiceCloudEdgeName: {description: Name of the Edge in Cloud Director.}
   fromServiceCloudEdgeScope: {description: Scope of the Edge in Cloud Director.}

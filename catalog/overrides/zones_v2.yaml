@@ -2,7 +2,11 @@ summary: An authoritative DNS zone (PowerDNS realm), with records managed one na
 params:
   zoneName: {description: The domain.}
   zoneKind: {description: "NATIVE is edited here; SLAVE mirrors other servers."}
-  zoneMastersForSlave: {description: "Addresses of the servers that a SLAVE zone mirrors, separated by spaces."}
+  zoneMastersForSlave:
+    description: "Addresses of the servers that a SLAVE zone mirrors, separated by spaces."
+    checks:
+      - {when: {zoneKind: {in: [SLAVE]}}, set: true, text: "must list the servers to mirror, since zone_kind is SLAVE"}
+      - {format: addresses, doubtful: true, text: should be addresses separated by spaces}
   zoneRefresh: {description: "SOA refresh, in seconds."}
   zoneRetry: {description: "SOA retry, in seconds."}
   zoneExpire: {description: "SOA expiry, in seconds."}
@@ -11,6 +15,8 @@ params:
     description: Records, one item for each value. Only the names and types that it has listed are managed, so nubes_zones_v2_record may add others.
     item_key: [recordName, recordType]
     shared: true
+    checks:
+      - {when: {zoneKind: {in: [SLAVE]}}, set: false, text: cannot be set in a SLAVE zone; edit them on the servers that it mirrors}
 subresources:
   record:
     summary: The records of one name and type in a DNS zone.
@@ -19,7 +25,12 @@ subresources:
     spread: {param: recordInput, column: recordInput}
     rows_in: records
     params:
-      recordInput: {description: The values.}
+      recordInput:
+        description: The values.
+        needed: true
+        checks:
+          - {set: true, text: must list at least one value}
+          - {of: "parent:zoneKind", not_in: [SLAVE], text: cannot be written to a SLAVE zone; edit the record on the servers that it mirrors}
       recordInput.record: {description: "One value, in the format of the record's type."}
 rules:
   - create checks that the zone is not already on the servers and that its name is not reserved; the reserved names are not listed. The zone belongs to the user who created it.

@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +18,8 @@ type builder struct {
 	own, common *override
 	serviceIDs  map[string]int
 	faults      *faults
+
+	referentPaths []referentPath
 }
 
 func (b *builder) specFault(line int, format string, args ...any) {
@@ -119,8 +120,11 @@ func (b *builder) param(raw *spec.Param, parent *Param, traits map[string]ParamT
 	}
 	param.FreeText = param.FreeText || parent == nil && param.Kind == JSON && len(raw.SubParams) == 0 && !param.AccessList
 	// A password never has a fixed default, and a reference to nothing always fails.
-	if param.Kind != Object && param.Default == "" && raw.Default != NilUUID && !param.Unreadable && (!param.Secret || param.Kind != String) && param.Fits(raw.Default) {
+	if param.Kind != Object && param.Default == "" && raw.Default != NilUUID && !param.Needed && !param.Unreadable && (!param.Secret || param.Kind != String) && param.Fits(raw.Default) {
 		param.Default = raw.Default
+	}
+	if param.AccessList {
+		param.Checks = slices.Concat(accessListRules, param.Checks)
 	}
 	if param.ValueList != JunkList && param.Kind != Bool {
 		param.Choices = raw.ValueList
@@ -185,7 +189,6 @@ func (b *builder) subresources(service *Service) (subs []*Subresource) {
 		sub.Summary = cmp.Or(sub.Summary, fmt.Sprintf("A %s of an instance of %s.", name, service.Name))
 		sub.Params = union(sub.Create.Params, paramsOf(sub.Update))
 		b.identify(sub, own)
-		b.checkSubresource(sub, own, slices.Collect(maps.Values(operations)))
 		subs = append(subs, sub)
 	}
 	return subs

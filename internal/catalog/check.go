@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"terraform.local/nubes/internal/spec"
+	"terraform.local/nubes/internal/suggest"
 )
 
 type limits struct {
@@ -54,11 +54,23 @@ func (p *Param) Check(text string) *Problem {
 	if p.AtCreate != nil {
 		first = p.AtCreate
 	}
+	text = p.Normalize(text)
 	problem := first.check(text)
 	if problem != nil && p.AtCreate != nil && p.AtModify != nil && p.AtModify.restates(p.AtCreate) && p.AtModify.check(text) == nil {
-		return nil
+		problem = nil
+	}
+	if problem == nil || problem.Doubtful {
+		return worse(problem, p.checkRules(text))
 	}
 	return problem
+}
+
+// worse returns the first refusal, else the first doubt.
+func worse(first, second *Problem) *Problem {
+	if first == nil || first.Doubtful && second != nil && !second.Doubtful {
+		return second
+	}
+	return first
 }
 
 // restates reports whether a definition has limits of its own wherever another has: silence does not lift a limit.
@@ -80,7 +92,7 @@ func (p *Param) check(text string) *Problem {
 	case text == "", p.IsReference():
 		return nil
 	case !p.Fits(text) && p.Kind == JSON:
-		return refusal("must be JSON; build it with jsonencode()")
+		return refusal("must be JSON; write a list or a map")
 	case !p.Fits(text):
 		return refusal("must be of type %s", p.Kind)
 	}
@@ -113,8 +125,7 @@ func (p *Param) checkBounds(text string) *Problem {
 }
 
 func (p *Param) checkPattern(text string) *Problem {
-	// A pattern with a lookahead is left to the platform.
-	if pattern, err := regexp.Compile(p.limits.pattern); err == nil && !pattern.MatchString(text) {
+	if !matches(p.limits.pattern, text) {
 		return refusal("must match the pattern %s", p.limits.pattern)
 	}
 	return nil
@@ -139,8 +150,9 @@ func (p *Param) checkChoices(text string) *Problem {
 }
 
 func (p *Param) checkDocument(text string) *Problem {
-	items, isList := Open(text).([]any)
-	object, isObject := Open(text).(map[string]any)
+	document := Open(text)
+	items, isList := document.([]any)
+	object, isObject := document.(map[string]any)
 	switch {
 	case (p.Repeated || p.AccessList) && !isList:
 		return refusal("must be a JSON array")
@@ -167,28 +179,44 @@ func (p *Param) checkDocument(text string) *Problem {
 	return doubt
 }
 
-func (p *Param) checkItem(item map[string]any) (doubt *Problem) {
-	var codes []string
+func (p *Param) checkItem(item map[string]any) *Problem {
+	problem := p.checkKeys(item)
 	for _, member := range p.Members {
-		codes = append(codes, member.Code)
 		value := item[member.Code]
 		if value == nil && member.Required && !member.Unreadable {
-			return refusal("lacks the key %s; keys are spelt as in the API", member.Code)
+			problem = worse(problem, refusal("lacks the key %s", member.Name))
 		}
 		if value == nil || IsMask(value) || p.RemovedAs[member.Code] != "" && Text(value) == p.RemovedAs[member.Code] {
 			continue
 		}
-		if problem := member.check(Text(value)); problem != nil {
-			if problem.Reason = "has a key " + member.Code + " that " + problem.Reason; !problem.Doubtful {
-				return problem
-			}
-			doubt = problem
+		if found := member.check(Text(value)); found != nil {
+			found.Reason = "has a key " + member.Name + " that " + found.Reason
+			problem = worse(problem, found)
+		}
+	}
+	return problem
+}
+
+// checkKeys refuses a key that is a misspelling of one which the item lacks. Any other may be newer than the catalog.
+func (p *Param) checkKeys(item map[string]any) (problem *Problem) {
+	var names, unused []string
+	for _, member := range p.Members {
+		names = append(names, member.Name)
+		if _, both := item[member.Name]; both && member.Name != member.Code {
+			return refusal("has both %s and %s, which are one key; remove %[2]s", member.Name, member.Code)
+		}
+		if item[member.Code] == nil {
+			unused = append(unused, member.Name, member.Code)
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(item)) {
-		if len(codes) > 0 && !slices.Contains(codes, key) {
-			return &Problem{fmt.Sprintf("has the key %q, which is none of %s", key, strings.Join(codes, ", ")), true}
+		if len(names) == 0 || p.Members.Find(key) != nil {
+			continue
 		}
+		if meant := suggest.Nearest(key, unused); meant != "" {
+			return refusal("has the unknown key %q; write %s", key, SnakeCase(meant))
+		}
+		problem = worse(problem, &Problem{fmt.Sprintf("has the key %q, which is none of %s", key, strings.Join(names, ", ")), true})
 	}
-	return doubt
+	return problem
 }

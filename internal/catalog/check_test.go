@@ -42,7 +42,13 @@ func TestCheck(t *testing.T) {
 		{ports, `[{"port":"80","type":"tcp","note":"planted"}]`, `?(item 1) has the key "note"`},
 		{ports, `[{"port":"80","type":"tcp","note":1},{"port":"80","type":"planted"}]`, "(item 2) has a key type that must be one of"},
 		{"vc_org vIPConfigure", `[{"name":"a","count":"0"}]`, ""},
-		{"vc_org vIPConfigure", `[{"Name":"a","count":"1"}]`, "(item 1) lacks the key name"},
+		{"vc_org vIPConfigure", `[{"Name":"a","count":"1"}]`, `(item 1) has the unknown key "Name"; write name`},
+		{"vc_org vIPConfigure", `[{"count":"1"}]`, "(item 1) lacks the key name"},
+		{"vc_org vIPConfigure", `[{"name":"a","count":"1","names":"b"}]`, `?(item 1) has the key "names"`},
+		{"zones_v2 records", `[{"record_name":"a","record_input":"192.0.2.1","recordTTL":60}]`, ""},
+		{"zones_v2 records", `[{"record_name":"a","record_input":"192.0.2.1","recordTtl":60}]`, `(item 1) has the unknown key "recordTtl"; write record_ttl`},
+		{"zones_v2 records", `[{"record_name":"a","record_input":"192.0.2.1","recordName":"a"}]`, "(item 1) has both record_name and recordName"},
+		{"mariadb_user dbName", `[{"db_name":"shop"}]`, `(item 1) has the unknown key "db_name"; write dbname`},
 	} {
 		var got string
 		if problem := at(t, c, row.address).Check(row.text); problem != nil {
@@ -57,8 +63,14 @@ func TestCheck(t *testing.T) {
 	same(t, "no size at create", at(t, c, "toy size").AtCreate.Check(""), &Problem{Reason: "must not be empty"})
 }
 
-func TestPatternThatGoCannotCompileIsLeftToThePlatform(t *testing.T) {
-	same(t, "problem", (&Param{limits: limits{pattern: `^(?!admin)`}}).Check("admin"), nil)
+func TestPatternsThatGoCannotCompile(t *testing.T) {
+	for pattern, want := range map[string]bool{
+		`^(?!admin)`: false, `^(?!root)[a-z]+$`: true, `^(?!root)[0-9]+$`: false, `(?=^.{1,4}$)^[a-z]+$`: false, `(?=^.{1,5}$)^[a-z]+$`: true,
+		// These are left to the platform.
+		`(?!admin)min`: true, `^(?!admin)x|min`: true, `^x(?!y)`: true, `^(x)\1`: true,
+	} {
+		same(t, pattern, matches(pattern, "admin"), want)
+	}
 }
 
 func TestEveryDefaultPassesItsOwnCheck(t *testing.T) {

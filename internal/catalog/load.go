@@ -126,9 +126,14 @@ func (from sources) assemble() (*Catalog, *faults) {
 	for _, raw := range from.specs {
 		ids[raw.Name] = raw.ID
 	}
+	var builders []*builder
 	for _, raw := range from.specs {
 		b := &builder{raw: raw, own: cmp.Or(from.overrides[raw.Name], &override{}), common: common, serviceIDs: ids, faults: found}
 		built.Services = append(built.Services, b.service())
+		builders = append(builders, b)
+	}
+	for _, b := range builders {
+		b.checkReferents(built)
 	}
 	for _, name := range sortedKeys(from.overrides) {
 		if name != commonOverride && ids[name] == 0 {

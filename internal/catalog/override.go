@@ -23,7 +23,7 @@ type ParamTraits struct {
 	FreeText bool `yaml:"free_text"`
 	// InVault names the field of the instance's vault into which the platform copies the value.
 	InVault string `yaml:"in_vault"`
-	// Needed marks a value without which create fails, though the spec calls it optional.
+	// Needed marks a value without which create fails, though the spec calls it optional or gives it a default.
 	Needed bool `yaml:"needed"`
 	// Unused marks a value that the platform neither applies nor shows, so that leaving it out loses nothing.
 	Unused bool `yaml:"unused"`
@@ -49,6 +49,9 @@ type ParamTraits struct {
 	Realm bool `yaml:"realm"`
 	// UniqueIn names a group of parameters, across services, in which no two instances may share a value.
 	UniqueIn string `yaml:"unique_in"`
+
+	// Checks are the platform's rules that concern the value.
+	Checks []Rule `yaml:"checks"`
 
 	// The rest is for lists of objects. ItemKey names the members that tell items apart.
 	ItemKey []string `yaml:"item_key"`

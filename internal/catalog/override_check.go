@@ -31,7 +31,10 @@ func (b *builder) checkOverride(service *Service) {
 		b.require(b.own.Operations[name].Timeout >= 0, "timeout cannot be negative", "operations", name, "timeout")
 	}
 	// The parameters of a subresource's operations are described under the subresource.
-	b.checkTraits(b.own.Params, slices.DeleteFunc(slices.Clone(service.Operations), func(o *Operation) bool { return o.Kind == spec.KindSubresource }), "params")
+	b.checkTraits(service, b.own.Params, slices.DeleteFunc(slices.Clone(service.Operations), func(o *Operation) bool { return o.Kind == spec.KindSubresource }), "params")
+	for _, sub := range service.Subresources {
+		b.checkSubresource(sub, b.own.Subresources[sub.Name])
+	}
 	for _, name := range sortedKeys(b.own.Subresources) {
 		b.demand(service.Subresource(name) != nil, "subresource "+name, "subresources", name)
 		for key, links := range map[string]map[string]string{"needed_by": b.own.Subresources[name].NeededBy, "contains": b.own.Subresources[name].Contains} {
@@ -50,9 +53,10 @@ func (b *builder) checkOverride(service *Service) {
 	}
 }
 
-func (b *builder) checkSubresource(sub *Subresource, own subresourceOverride, operations []*Operation) {
+func (b *builder) checkSubresource(sub *Subresource, own subresourceOverride) {
+	operations := slices.DeleteFunc(slices.Clone(sub.Service.Operations), func(o *Operation) bool { return b.raw.Operation(o.Name).Subresource != sub.Name })
 	at := func(key string) []string { return []string{"subresources", sub.Name, key} }
-	b.checkTraits(own.Params, operations, at("params")...)
+	b.checkTraits(sub.Service, own.Params, operations, at("params")...)
 	b.demand(own.RowsIn == "" || sub.Service.Params.Find(own.RowsIn) != nil, "parameter "+own.RowsIn, at("rows_in")...)
 	b.demand(own.GivenByParent == "" || sub.Service.Params.Find(own.GivenByParent) != nil, "parameter "+own.GivenByParent, at("given_by_parent")...)
 	b.require((own.Spread.Param == "") == (own.Spread.Column == ""), "spread needs both param and column", at("spread")...)
@@ -65,17 +69,13 @@ func (b *builder) checkSubresource(sub *Subresource, own subresourceOverride, op
 	}
 }
 
-func (b *builder) checkTraits(traits map[string]ParamTraits, operations []*Operation, keys ...string) {
-	lookUp := func(path string) *Param {
-		for _, operation := range operations {
-			if param := operation.Params.Find(path); param != nil {
-				return param
-			}
-		}
-		return nil
+func (b *builder) checkTraits(service *Service, traits map[string]ParamTraits, operations []*Operation, keys ...string) {
+	var params Params
+	for _, operation := range operations {
+		params = withParams(params, operation.Params)
 	}
 	for _, path := range sortedKeys(traits) {
-		trait, param := traits[path], lookUp(path)
+		trait, param := traits[path], params.Find(path)
 		at := func(key ...string) []string { return slices.Concat(keys, []string{path}, key) }
 		if !b.demand(param != nil, "parameter "+path, at()...) {
 			continue
@@ -87,8 +87,11 @@ func (b *builder) checkTraits(traits map[string]ParamTraits, operations []*Opera
 		b.require(trait.ValueList == "" || trait.ValueList == OpenList || trait.ValueList == JunkList, "the value must be open or junk", at("value_list")...)
 		b.require(!trait.Generate || keys[0] == "subresources" && param.Kind == String, "only a string of a subresource can be generated", at("generate")...)
 		b.require(!trait.Shared || len(param.ItemKey) > 0, "a shared list needs item_key", at("shared")...)
-		b.demand(trait.FloorWhen == "" || lookUp(trait.FloorWhen) != nil, "parameter "+trait.FloorWhen, at("floor_when")...)
-		b.demand(trait.Guards == "" || lookUp(trait.Guards) != nil, "parameter "+trait.Guards, at("guards")...)
+		b.demand(trait.FloorWhen == "" || params.Find(trait.FloorWhen) != nil, "parameter "+trait.FloorWhen, at("floor_when")...)
+		b.demand(trait.Guards == "" || params.Find(trait.Guards) != nil, "parameter "+trait.Guards, at("guards")...)
+		for _, rule := range trait.Checks {
+			b.checkRule(service, params, param, rule, at("checks"))
+		}
 		members := slices.Concat(trait.ItemKey, sortedKeys(trait.RemovedAs))
 		for _, item := range trait.PlatformAdds {
 			members = append(members, sortedKeys(item)...)
@@ -97,4 +100,19 @@ func (b *builder) checkTraits(traits map[string]ParamTraits, operations []*Opera
 			b.demand(param.Members.Find(code) != nil, "parameter "+path+"."+code, at()...)
 		}
 	}
+}
+
+// withParams adds the parameters and members that are not there yet. It changes neither list.
+func withParams(known, more Params) Params {
+	known = slices.Clone(known)
+	for _, param := range more {
+		if i := slices.IndexFunc(known, func(p *Param) bool { return p.Code == param.Code }); i < 0 {
+			known = append(known, param)
+		} else if len(param.Members) > 0 {
+			both := *known[i]
+			both.Members = withParams(both.Members, param.Members)
+			known[i] = &both
+		}
+	}
+	return known
 }
