@@ -287,7 +287,7 @@ func TestValidateRefusesOnlyWhatTheSpecStatesSoundly(t *testing.T) {
 		block("pgadmin", "h", `login = "a@example.com"`):                                                    "Set password, or password_wo",
 		dummy("i", `bodymessage = "a"`, `bodymessage_wo = "b"`):                                             "not both",
 		child("postgres_backup", "j", `postgres_id = "db"`):                                                 "postgres_id must be the UUID",
-		child("vc_org_user", "k", "vc_org_id = "+uid, `admins = jsonencode([{ Email = "a@example.com" }])`): "lacks the key email",
+		child("vc_org_user", "k", "vc_org_id = "+uid, `admins = jsonencode([{ Email = "a@example.com" }])`): "write email",
 	}
 	var config strings.Builder
 	for block := range mistakes {
