@@ -139,6 +139,7 @@ type schemaResponse struct {
 	Provider    schemaMessage            `json:"provider"`
 	Meta        *schemaMessage           `json:"provider_meta"`
 	Resources   map[string]packedSchema  `json:"resource_schemas"`
+	DataSources map[string]packedSchema  `json:"data_source_schemas"`
 	Lists       map[string]schemaMessage `json:"list_resource_schemas"`
 	Diagnostics diagnostics              `json:"diagnostics"`
 }
@@ -159,22 +160,27 @@ func (p packedSchema) unpack() (schema schemaMessage, err error) {
 }
 
 func (r *schemaResponse) readMessage(message proto.Message) (err error) {
-	reply := message.ProtoReflect()
-	fields := reply.Descriptor().Fields()
-	resources := fields.ByName("resource_schemas")
-	r.Resources = map[string]packedSchema{}
-	reply.Get(resources).Map().Range(func(name protoreflect.MapKey, schema protoreflect.Value) bool {
-		packed := packedSchema{descriptor: resources.MapValue().Message()}
-		packed.bytes, err = proto.Marshal(schema.Message().Interface())
-		r.Resources[name.String()] = packed
-		return err == nil
-	})
-	if err != nil {
+	if r.Resources, err = takeSchemas(message.ProtoReflect(), "resource_schemas"); err != nil {
 		return err
 	}
-	reply.Clear(resources)
-	reply.Clear(fields.ByName("data_source_schemas"))
+	if r.DataSources, err = takeSchemas(message.ProtoReflect(), "data_source_schemas"); err != nil {
+		return err
+	}
 	return fromMessage(message, r)
+}
+
+// takeSchemas moves a map of schemas out of a reply.
+func takeSchemas(reply protoreflect.Message, name protoreflect.Name) (schemas map[string]packedSchema, err error) {
+	field := reply.Descriptor().Fields().ByName(name)
+	schemas = map[string]packedSchema{}
+	reply.Get(field).Map().Range(func(name protoreflect.MapKey, schema protoreflect.Value) bool {
+		packed := packedSchema{descriptor: field.MapValue().Message()}
+		packed.bytes, err = proto.Marshal(schema.Message().Interface())
+		schemas[name.String()] = packed
+		return err == nil
+	})
+	reply.Clear(field)
+	return schemas, err
 }
 
 type identitySchema struct {
@@ -275,4 +281,21 @@ type planResponse struct {
 	Replace     []attributePath `json:"requires_replace"`
 	Legacy      bool            `json:"legacy_type_system"`
 	Diagnostics diagnostics     `json:"diagnostics"`
+}
+
+type validateDataRequest struct {
+	Type   string        `json:"type_name"`
+	Config *dynamicValue `json:"config"`
+}
+
+type readDataRequest struct {
+	Type         string             `json:"type_name"`
+	Config       *dynamicValue      `json:"config"`
+	Meta         *dynamicValue      `json:"provider_meta"`
+	Capabilities clientCapabilities `json:"client_capabilities"`
+}
+
+type readDataResponse struct {
+	State       *dynamicValue `json:"state"`
+	Diagnostics diagnostics   `json:"diagnostics"`
 }

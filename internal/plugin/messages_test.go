@@ -21,20 +21,22 @@ var carriers = map[rpc][2]any{
 	rpcImport:           {importRequest{}, importResponse{}},
 	rpcRead:             {readRequest{}, readResponse{}},
 	rpcValidate:         {validateRequest{}, diagnosticsResponse{}},
+	rpcValidateData:     {validateDataRequest{}, diagnosticsResponse{}},
+	rpcReadData:         {readDataRequest{}, readDataResponse{}},
 	rpcPlan:             {planRequest{}, planResponse{}},
 }
 
 // skipped lists, under the reason, the fields that we neither send nor read.
 var skipped = map[string][]string{
 	"only resources are scanned": {
-		"GetProviderSchema.Response.action_schemas", "GetProviderSchema.Response.data_source_schemas",
+		"GetProviderSchema.Response.action_schemas",
 		"GetProviderSchema.Response.ephemeral_resource_schemas", "GetProviderSchema.Response.functions",
 		"GetProviderSchema.Response.state_store_schemas",
 	},
 	"they concern calls that we do not make": {"GetProviderSchema.Response.server_capabilities"},
 	"no value is unknown, so nothing is deferred": {
 		"ClientCapabilities.deferral_allowed", "ImportResourceState.Response.deferred", "PlanResourceChange.Response.deferred",
-		"ReadResource.Response.deferred",
+		"ReadDataSource.Response.deferred", "ReadResource.Response.deferred",
 	},
 	"a listed object may lack data, so each is read":          {"ListResource.Event.resource_object", "ListResource.Request.include_resource_object"},
 	"an import block takes one object, of the type asked for": {"ImportResourceState.ImportedResource.type_name"},

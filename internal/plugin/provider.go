@@ -1,5 +1,5 @@
 // Package plugin is a client of any Terraform or OpenTofu provider, over plugin protocol 5 or 6. It lists, imports,
-// reads, validates and plans. It has no way to apply, so it cannot change a cloud.
+// reads objects and data sources, validates and plans. It has no way to apply, so it cannot change a cloud.
 package plugin
 
 import (
@@ -39,6 +39,7 @@ type Provider struct {
 
 	options    Options
 	resources  map[string]packedSchema
+	data       map[string]packedSchema
 	identities map[string]identitySchema
 	lists      map[string]Schema
 	meta       *dynamicValue
@@ -93,7 +94,7 @@ func (p *Provider) fetchSchemas(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.resources, p.identities = schemas.Resources, identities.Schemas
+	p.resources, p.data, p.identities = schemas.Resources, schemas.DataSources, identities.Schemas
 	for name, list := range schemas.Lists {
 		if p.lists[name], err = list.Block.decode(); err != nil {
 			return err

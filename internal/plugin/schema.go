@@ -68,6 +68,15 @@ func (s *Schema) Field(name string) *Field {
 	return nil
 }
 
+// Names returns the names of the fields.
+func (s *Schema) Names() []string {
+	names := make([]string, len(s.Fields))
+	for i, field := range s.Fields {
+		names[i] = field.Name
+	}
+	return names
+}
+
 // Object returns the configuration in which only the given fields are set.
 func (s *Schema) Object(set map[string]cty.Value) cty.Value {
 	values := make(map[string]cty.Value, len(s.Fields))

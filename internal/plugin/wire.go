@@ -29,6 +29,8 @@ const (
 	rpcImport           rpc = "ImportResourceState"
 	rpcRead             rpc = "ReadResource"
 	rpcValidate         rpc = "ValidateResourceConfig"
+	rpcValidateData     rpc = "ValidateDataResourceConfig"
+	rpcReadData         rpc = "ReadDataSource"
 	rpcPlan             rpc = "PlanResourceChange"
 )
 
@@ -37,6 +39,7 @@ var namesInProtocol5 = map[rpc]protoreflect.Name{
 	rpcValidateProvider: "PrepareProviderConfig",
 	rpcConfigure:        "Configure",
 	rpcValidate:         "ValidateResourceTypeConfig",
+	rpcValidateData:     "ValidateDataSourceConfig",
 }
 
 func (p protocol) service() protoreflect.ServiceDescriptor {

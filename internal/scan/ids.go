@@ -6,20 +6,21 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
-
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
+
+// AliasColumn is the heading under which --list names, and --ids reads, the alias that --each gave a provider.
+const AliasColumn = "provider_alias"
 
 // idRow is one row of an --ids file.
 type idRow struct {
 	line         int
 	typeName, id string
+	// alias is that of the one provider configuration to ask, if the file says so.
+	alias string
 }
 
 // columns say where the rows of an --ids file keep what. The separator ' ' stands for any blank space.
@@ -27,6 +28,8 @@ type columns struct {
 	separator rune
 	typeName  int
 	id        int
+	// alias is counted from 1, and 0 if there is no such column.
+	alias int
 	// named is the number of columns under a heading, or 0 if there is none.
 	named int
 }
@@ -42,18 +45,8 @@ var (
 	roundedNumber = regexp.MustCompile(`^\d[.,]\d+E\+\d+$`)
 )
 
-// readText reads a file in UTF-8, or in UTF-16 with a byte order mark.
-func readText(path string) ([]byte, error) {
-	raw, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	decoded, _, err := transform.Bytes(textunicode.BOMOverride(textunicode.UTF8.NewDecoder()), raw)
-	return decoded, err
-}
-
 func readIDs(path string) ([]idRow, error) {
-	content, err := readText(path)
+	content, err := readText(path, maxIDsMiB)
 	if err != nil {
 		return nil, fmt.Errorf("--ids: %w", err)
 	}
@@ -83,6 +76,9 @@ func parseIDs(content string) ([]idRow, error) {
 			continue
 		}
 		row := idRow{line: r.line, typeName: strings.ToLower(r.cell(layout.typeName)), id: r.cell(layout.id)}
+		if layout.alias > 0 {
+			row.alias = r.cell(layout.alias - 1)
+		}
 		switch {
 		case row.typeName == "" || row.id == "":
 			return nil, fmt.Errorf("line %d needs both a resource type and an import ID", r.line)
@@ -133,7 +129,7 @@ func findColumns(lines []string) (start int, layout columns, found bool) {
 }
 
 func headingColumns(cells []string) (columns, bool) {
-	layout := columns{typeName: slices.IndexFunc(cells, typeHeading.MatchString), named: len(cells)}
+	layout := columns{typeName: slices.IndexFunc(cells, typeHeading.MatchString), alias: slices.Index(cells, AliasColumn) + 1, named: len(cells)}
 	for _, heading := range idHeadings {
 		if layout.id = slices.IndexFunc(cells, heading.MatchString); layout.id >= 0 {
 			break

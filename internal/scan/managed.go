@@ -2,92 +2,84 @@ package scan
 
 import (
 	"encoding/json"
-	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"terraform.local/nubes/internal/plugin"
+	"terraform.local/nubes/internal/scan/collect"
+	"terraform.local/nubes/internal/scan/discover"
+	"terraform.local/nubes/internal/scan/draft"
+	"terraform.local/nubes/internal/scan/emit"
+	"terraform.local/nubes/internal/scan/values"
 )
 
-const (
-	stateVersion   = 4
-	localStateFile = "terraform.tfstate"
-)
-
-// managed is what existing state files already manage.
-type managed struct {
-	instances map[string][]managedInstance
-	// addresses are taken in the root module.
-	addresses map[string]bool
-}
-
-type managedInstance struct {
-	address    string
-	Attributes map[string]json.RawMessage `json:"attributes"`
-}
-
-func readStates(paths []string) (*managed, error) {
-	m := &managed{instances: map[string][]managedInstance{}, addresses: map[string]bool{}}
-	for _, path := range paths {
-		content, err := readText(path)
-		if err != nil {
-			return nil, fmt.Errorf("--skip-state: %w", err)
-		}
-		var state struct {
-			Version   int `json:"version"`
-			Resources []struct {
-				Module, Mode, Type, Name string
-				Instances                []managedInstance
-			} `json:"resources"`
-		}
-		if err := json.Unmarshal(content, &state); err != nil || state.Version == 0 {
-			return nil, fmt.Errorf("%s is not a plain state file; save one with \"terraform state pull\" or \"tofu state pull\"", path)
-		}
-		if state.Version != stateVersion {
-			return nil, fmt.Errorf("%s has state format %d, and only format %d can be read", path, state.Version, stateVersion)
-		}
-		for _, resource := range state.Resources {
-			if resource.Mode != "managed" {
-				continue
-			}
-			address := strings.TrimPrefix(resource.Module+"."+resource.Type+"."+resource.Name, ".")
-			m.addresses[address] = true
-			for _, instance := range resource.Instances {
-				instance.address = address
-				m.instances[resource.Type] = append(m.instances[resource.Type], instance)
-			}
-		}
+// managedAs returns the address under which an object is managed, or about to be imported, or nothing.
+func (s *session) managedAs(r *emit.Resource) string {
+	if found := s.instanceOf(r.Object); found != nil {
+		return found.address
 	}
-	return m, nil
-}
-
-// find returns the address under which an object is managed, or nothing.
-func (m *managed) find(o *object) string {
-	instances := m.instances[o.kind.Name]
-	if len(instances) == 0 {
+	pending := s.folder.imports[[2]string{r.Kind.Name, r.ImportID}]
+	if pending == "" || r.Remote == nil || r.ImportID == "" {
 		return ""
 	}
-	values, keys := o.values, []string{"id"}
-	if o.remote != nil {
-		values = identityValues(o.remote.State)
-		keys = distinguishing(o, values)
+	if !s.managed.addresses[pending] {
+		r.Managed, r.Draft = pending, draft.New(r.Kind, r.Remote)
+		s.module.Resources = append(s.module.Resources, r)
+		return pending
 	}
-	for _, instance := range instances {
-		compared := filter(keys, func(key string) bool { return instance.Attributes[key] != nil })
-		same := !slices.ContainsFunc(compared, func(key string) bool { return instance.text(key) != values[key] })
-		if same && slices.ContainsFunc(compared, func(key string) bool { return values[key] != "" }) {
-			return instance.address
-		}
+	// The state has had its say, unless the type has nothing to be recognised by.
+	if len(distinguishing(r.Object, r.Values)) == 0 {
+		return pending
 	}
 	return ""
 }
 
+func (s *session) instanceOf(o *discover.Object) *instance {
+	kin := family(o.Kind.Name)
+	if len(s.managed.instances[kin]) == 0 {
+		return nil
+	}
+	own, keys := o.Values, []string{"id"}
+	if o.Remote != nil {
+		own = values.Members(o.Remote.State)
+		keys = distinguishing(o, own)
+	}
+	// An ID may be unique only within a region or the like.
+	scopes := collect.Filter(s.recipe.Within, func(key string) bool { return own[key] != "" })
+	var candidates []*instance
+	for _, key := range keys {
+		if found := s.managed.byText[[2]string{kin, key + "=" + own[key]}]; own[key] != "" && len(found) > 0 && (candidates == nil || len(found) < len(candidates)) {
+			candidates = found
+		}
+	}
+	for _, i := range candidates {
+		differs := func(key string) bool { return i.Attributes[key] != nil && i.text(key) != own[key] }
+		elsewhere := func(key string) bool { return differs(key) && i.text(key) != "" }
+		if !slices.ContainsFunc(keys, differs) && !slices.ContainsFunc(scopes, elsewhere) && (s.partitioned() || !s.ofOtherTarget(i) || s.isUnique(o)) {
+			return i
+		}
+	}
+	return nil
+}
+
+func (s *session) ofOtherTarget(i *instance) bool {
+	return i.alias != s.target.Alias && slices.ContainsFunc(s.targets, func(target Target) bool { return target.Alias == i.alias })
+}
+
+// isUnique reports whether the object has an ID that no other cloud would give.
+func (s *session) isUnique(o *discover.Object) bool {
+	return o.Remote != nil && (&emit.Resource{Object: o, Provider: s.code, Draft: draft.New(o.Kind, o.Remote)}).HasUniqueValue()
+}
+
 // distinguishing names the attributes that tell an object from others of its type. An id alone will not do: some
 // types make one up at creation, and some give all their objects the same. OpenTofu's state holds no identities.
-func distinguishing(o *object, values map[string]string) []string {
+func distinguishing(o *discover.Object, own map[string]string) []string {
 	var keys []string
-	for _, field := range o.kind.Identity.Fields {
-		if o.kind.Field(field.Name) != nil {
+	for _, field := range o.Kind.Identity.Fields {
+		if o.Kind.Field(field.Name) != nil {
 			keys = append(keys, field.Name)
 		} else if field.Required {
 			return []string{"id"}
@@ -96,15 +88,15 @@ func distinguishing(o *object, values map[string]string) []string {
 	if len(keys) > 0 {
 		return keys
 	}
-	for _, field := range o.kind.Fields {
-		if field.Type == cty.String && values[field.Name] == o.importID && values["id"] != o.importID {
+	for _, field := range o.Kind.Fields {
+		if field.Type == cty.String && own[field.Name] == o.ImportID && own["id"] != o.ImportID {
 			return []string{field.Name}
 		}
 	}
-	if o.kind.Field("id") != nil {
+	if o.Kind.Field("id") != nil {
 		return []string{"id"}
 	}
-	for _, field := range o.kind.Fields {
+	for _, field := range o.Kind.Fields {
 		if field.Required && field.Type == cty.String {
 			keys = append(keys, field.Name)
 		}
@@ -112,10 +104,41 @@ func distinguishing(o *object, values map[string]string) []string {
 	return keys
 }
 
-func (i managedInstance) text(attribute string) string {
-	var s string
-	if json.Unmarshal(i.Attributes[attribute], &s) != nil {
-		return string(i.Attributes[attribute])
+// managedResources returns what the folder of --into manages through this target, for new code to refer to.
+func (s *session) managedResources() (resources []*emit.Resource) {
+	for _, kin := range slices.Sorted(maps.Keys(s.managed.instances)) {
+		for _, i := range s.managed.instances[kin] {
+			// What no target has the alias of goes with the first.
+			ours := i.alias == s.target.Alias || !s.ofOtherTarget(i) && s.target.Alias == s.targets[0].Alias && s.partitioned()
+			if !i.inFolder || !ours || !s.folder.taken[i.address] {
+				continue
+			}
+			if kind, err := s.provider.Resource(i.typeName); err == nil {
+				r := i.asResource(kind)
+				r.Provider, r.Global = s.code, s.partitioned()
+				resources = append(resources, r)
+			}
+		}
 	}
-	return s
+	return resources
+}
+
+func (i *instance) asResource(kind *plugin.Resource) *emit.Resource {
+	// An attribute that an older version of the provider stored in another shape is not referred to.
+	set := map[string]cty.Value{}
+	for _, field := range kind.Fields {
+		if value, err := ctyjson.Unmarshal(i.Attributes[field.Name], field.Type); err == nil && !value.IsNull() {
+			set[field.Name] = value
+		}
+	}
+	o := &discover.Object{Kind: kind, Label: i.name, Identity: cty.NullVal(kind.Identity.Type)}
+	o.Adopt(i.text("id"), &plugin.Object{State: kind.Object(set), Identity: o.Identity})
+	address := i.address
+	var key string
+	if json.Unmarshal(i.Index, &key) == nil {
+		address += "[" + values.Quote(key) + "]"
+	} else if len(i.Index) > 0 {
+		address += "[" + string(i.Index) + "]"
+	}
+	return &emit.Resource{Object: o, Draft: draft.New(kind, o.Remote), Managed: address}
 }

@@ -4,100 +4,127 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"terraform.local/nubes/internal/scan/discover"
+	"terraform.local/nubes/internal/scan/draft"
+	"terraform.local/nubes/internal/scan/emit"
+	"terraform.local/nubes/internal/scan/values"
 )
 
-// narrow returns the objects to write, and those that have an owner in code: these and the ones already managed.
-// Whatever it leaves out goes to the report.
-func (s *scanner) narrow(found []*object) (kept []*object, owners map[string][]*object) {
-	owners = map[string][]*object{}
-	seen := map[string]*object{}
-	byType := map[string][]*object{}
-	for _, o := range found {
-		byType[o.kind.Name] = append(byType[o.kind.Name], o)
+// narrow returns the resources to write, and the objects that have an owner in code: these and the ones already
+// managed. Whatever it leaves out goes to the report.
+func (s *session) narrow(found []*discover.Object) (kept []*emit.Resource, owned []*discover.Object) {
+	earlier := map[string][]*emit.Resource{}
+	for _, r := range s.module.Resources {
+		earlier[r.Kind.Name+" "+r.Key()] = append(earlier[r.Kind.Name+" "+r.Key()], r)
 	}
-	for _, o := range found {
-		identity := o.kind.Name + " " + describeIdentity(o.identity)
-		if o.identity.IsNull() && o.remote != nil {
-			identity += renderPlain(o.remote.State)
+	seen := map[string]*discover.Object{}
+	// A type that an object had to be imported as may have found it too.
+	for _, o := range slices.CompactFunc(found, func(a, b *discover.Object) bool { return a.Kind.Name == b.Kind.Name && a.Key() == b.Key() }) {
+		r := &emit.Resource{Object: o, Provider: s.code, Global: s.partitioned()}
+		if reason := s.unwanted(o); reason != "" {
+			s.skipped(finding(r, reason))
+			continue
 		}
-		address, cloudMade := s.managed.find(o), s.cloudMade(o, byType)
-		switch {
-		case !s.matches(o):
-			s.skipped(o.finding("its name does not match --match"))
-		case cloudMade != "":
-			s.skipped(o.finding(cloudMade))
-		case address != "":
-			s.skipped(o.finding("already managed as " + address))
-			owners[o.kind.Name] = append(owners[o.kind.Name], o)
-		case errors.Is(o.failure, errVanished):
-			s.skipped(o.finding(o.failure.Error()))
-		case o.failure != nil:
-			s.unresolved(o.finding("could not be read: " + o.failure.Error()))
-		case seen[identity] != nil:
-			s.skipped(o.finding("the same object as " + seen[identity].finding("").ID))
-		default:
-			seen[identity] = o
-			kept, owners[o.kind.Name] = append(kept, o), append(owners[o.kind.Name], o)
+		if address := s.managedAs(r); address != "" {
+			s.skipped(finding(r, "already managed as "+address))
+			owned = append(owned, o)
+			continue
+		}
+		if errors.Is(o.Failure, discover.ErrVanished) {
+			s.skipped(finding(r, o.Failure.Error()))
+			continue
+		} else if o.Failure != nil {
+			s.unresolved(finding(r, "could not be read: "+r.Redact(o.Failure.Error())))
+			continue
+		}
+		identity := o.Kind.Name + " " + values.DescribeIdentity(o.Identity)
+		if o.Identity.IsNull() {
+			identity += values.Describe(o.Remote.State)
+		}
+		if twin := seen[identity]; twin != nil {
+			s.skipped(finding(r, "the same object as "+twin.ShownID()))
+			continue
+		}
+		seen[identity], owned, r.Draft = o, append(owned, o), draft.New(o.Kind, o.Remote)
+		if twin := s.globalTwin(r, earlier[o.Kind.Name+" "+o.Key()]); twin != nil {
+			twin.Global = true
+		} else {
+			kept = append(kept, r)
 		}
 	}
-	return kept, owners
+	return kept, owned
 }
 
-func (s *scanner) matches(o *object) bool {
-	if s.Match == nil {
-		return true
+// unwanted returns why an object is left out by the flags or by the recipe, or nothing.
+func (s *session) unwanted(o *discover.Object) string {
+	if !s.matches(o) {
+		return "its name does not match --match"
 	}
-	names := []string{o.displayName, o.importID}
-	for _, template := range s.hints.nameTemplates(o.kind) {
-		names = append(names, o.expandFirst([]string{template}))
+	if o.Skipped != "" {
+		return o.Skipped
 	}
-	return slices.ContainsFunc(names, func(name string) bool { return name != "" && s.Match.MatchString(name) })
-}
-
-// cloudMade returns why an object is not the user's to manage, or nothing.
-func (s *scanner) cloudMade(o *object, byType map[string][]*object) string {
-	for _, rule := range s.hints.Types[o.kind.Name].Skip {
-		applies := true
-		for path, pattern := range rule.When {
-			// Of an object that could not be read, a missing value proves nothing.
-			applies = applies && pattern.MatchString(o.values[path]) && (o.remote != nil || o.values[path] != "")
-		}
-		holds := func(whole *object) bool { return o.shares(whole, rule.Same) }
-		if applies && (rule.PartOf == "" || slices.ContainsFunc(byType[rule.PartOf], holds)) {
-			return rule.Reason
+	for _, c := range s.where {
+		if o.Remote != nil && !c.holds(o.Remote.State) {
+			return "its " + c.path + " is ruled out by --where"
 		}
 	}
 	return ""
 }
 
-func (o *object) shares(other *object, paths map[string]string) bool {
-	for own, theirs := range paths {
-		if o.values[own] == "" || o.values[own] != other.values[theirs] {
-			return false
+func (s *session) matches(o *discover.Object) bool {
+	if s.Match == nil {
+		return true
+	}
+	names := []string{o.DisplayName, o.ImportID}
+	for _, template := range s.recipe.NameTemplates(o.Kind) {
+		name, _ := o.Expand(template)
+		names = append(names, name)
+	}
+	return slices.ContainsFunc(names, func(name string) bool { return name != "" && s.Match.MatchString(name) })
+}
+
+// partitioned reports whether the values of --each are parts of one cloud, whose objects each say which they are in.
+func (s *session) partitioned() bool { return slices.Contains(s.recipe.Within, s.target.eachKey) }
+
+// globalTwin returns the same object as an earlier target saw it. The same state alone proves nothing: two servers may
+// each have a role of one name.
+func (s *session) globalTwin(r *emit.Resource, namesakes []*emit.Resource) *emit.Resource {
+	for _, other := range namesakes {
+		if other.Managed == "" && other.Remote.State.RawEquals(r.Remote.State) && (s.partitioned() || r.HasUniqueValue()) {
+			return other
 		}
 	}
-	return true
+	return nil
 }
 
-// preferences say what to leave out of an object's code, where the plan allows it.
-type preferences struct {
-	omit      []string
-	keepZeros bool
-}
+// ownership is an object's attribute, as TYPE.ATTRIBUTE, and the ID in it.
+type ownership struct{ attribute, id string }
 
-func (p preferences) unwanted(a *argument) bool {
-	return a.parent == nil && slices.Contains(p.omit, a.Name)
-}
-
-// preferences adds to the hints the arguments that another resource manages, so that each thing has one owner.
-func (s *scanner) preferences(o *object, owners map[string][]*object) preferences {
-	hint := s.hints.Types[o.kind.Name]
-	omit := slices.Concat(s.hints.Omit, hint.Omit)
-	for argument, owner := range hint.Owners {
-		typeName, attribute, _ := strings.Cut(owner, ".")
-		if slices.ContainsFunc(owners[typeName], func(other *object) bool { return other.values[attribute] == o.values["id"] }) {
-			omit = append(omit, argument)
+func (s *session) indexOwners(owned []*discover.Object) map[ownership]bool {
+	attributes := map[string][]string{}
+	for _, t := range s.recipe.Types {
+		for _, owner := range t.Owners {
+			typeName, attribute, _ := strings.Cut(owner, ".")
+			attributes[typeName] = append(attributes[typeName], attribute)
 		}
 	}
-	return preferences{omit: omit, keepZeros: s.hints.KeepZeros}
+	owners := map[ownership]bool{}
+	for _, o := range owned {
+		for _, attribute := range attributes[o.Kind.Name] {
+			owners[ownership{o.Kind.Name + "." + attribute, o.Values[attribute]}] = true
+		}
+	}
+	return owners
+}
+
+// preferences adds to the recipe's the arguments that another resource manages, so that each thing has one owner.
+func (s *session) preferences(o *discover.Object, owners map[ownership]bool) draft.Preferences {
+	t, rules := s.recipe.Types[o.Kind.Name], s.recipe.RulesOf(o.Kind.Name)
+	for argument, owner := range t.Owners {
+		if owners[ownership{owner, o.Values["id"]}] {
+			rules.Omit = append(rules.Omit, argument)
+		}
+	}
+	return draft.Preferences{Omit: rules.Omit, OmitIf: rules.OmitIf, KeepZeros: s.recipe.KeepZeros, Fill: t.Fill, Hazards: rules.Hazards}
 }

@@ -2,13 +2,12 @@ package scan
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
-
-	"terraform.local/nubes/internal/secret"
+	"terraform.local/nubes/internal/scan/draft"
+	"terraform.local/nubes/internal/scan/emit"
+	"terraform.local/nubes/internal/scan/values"
 )
 
 // reportVersion changes only when a field of Report is removed or changes its meaning.
@@ -18,12 +17,18 @@ const reportVersion = 1
 type Report struct {
 	Version  int            `json:"version"`
 	Provider ReportProvider `json:"provider"`
-	// Imported has every resource that was written, also those that are unresolved.
+	// OtherProviders are those of an export that has several.
+	OtherProviders []ReportProvider `json:"other_providers,omitempty"`
+	// Imported has every resource that a plan will import, also those that are unresolved.
 	Imported   []Imported `json:"imported"`
 	Skipped    []Finding  `json:"skipped"`
 	Unresolved []Finding  `json:"unresolved"`
+	// NotSearched are the types that nothing looked for, or not in every way, so that they may have more objects.
+	NotSearched []string `json:"not_searched,omitempty"`
 	// Files are the files of code that the scan wrote, which the next scan with --force replaces.
 	Files []string `json:"files"`
+	// Path is where the report was saved. It is empty if nothing was written.
+	Path string `json:"-"`
 }
 
 // ReportProvider is the provider that was scanned.
@@ -37,13 +42,16 @@ type ReportProvider struct {
 type Imported struct {
 	Address  string            `json:"address"`
 	Type     string            `json:"type"`
+	Alias    string            `json:"provider_alias,omitempty"`
 	ID       string            `json:"id,omitempty"`
 	Identity map[string]string `json:"identity,omitempty"`
 	// Clean says that the provider plans no change.
 	Clean bool `json:"clean"`
 	// Removed are the arguments that the provider rejected, and Ignored those in ignore_changes.
-	Removed   []ArgumentNote `json:"removed,omitempty"`
-	Ignored   []ArgumentNote `json:"ignored,omitempty"`
+	Removed []ArgumentNote `json:"removed,omitempty"`
+	Ignored []ArgumentNote `json:"ignored,omitempty"`
+	// Hazards are switches that the import turns on in the state, and by which a destroy would lose data.
+	Hazards   []ArgumentNote `json:"hazards,omitempty"`
 	Variables []string       `json:"variables,omitempty"`
 	Warnings  []string       `json:"warnings,omitempty"`
 }
@@ -57,100 +65,89 @@ type ArgumentNote struct {
 // Finding is something skipped or unresolved: a resource with an Address, an object with an ID, or a whole type.
 type Finding struct {
 	Type    string `json:"type"`
+	Alias   string `json:"provider_alias,omitempty"`
 	Address string `json:"address,omitempty"`
 	ID      string `json:"id,omitempty"`
 	Name    string `json:"name,omitempty"`
 	Reason  string `json:"reason"`
 }
 
-func (o *object) finding(reason string) Finding {
-	found := Finding{Type: o.kind.Name, ID: o.key(), Name: o.displayName, Reason: redact(reason, o.secrets())}
-	if o.secretID {
-		found.ID = secret.Redacted
-	}
-	if o.label != "" {
-		found.Address = o.address()
-	}
-	return found
+func finding(r *emit.Resource, reason string) Finding {
+	return Finding{Type: r.Kind.Name, Alias: r.Provider.Alias, ID: r.ShownID(), Name: r.DisplayName, Reason: reason}
 }
 
-func (s *scanner) skipped(f Finding)    { s.record(&s.report.Skipped, f) }
-func (s *scanner) unresolved(f Finding) { s.record(&s.report.Unresolved, f) }
-
-func (s *scanner) record(findings *[]Finding, f Finding) {
-	if s.settings != nil {
-		f.Reason = redact(f.Reason, s.settings.secrets)
+func (r *Report) addProvider(provider ReportProvider) {
+	if r.Provider.Source == "" {
+		r.Provider = provider
+	} else if provider != r.Provider && !slices.Contains(r.OtherProviders, provider) {
+		r.OtherProviders = append(r.OtherProviders, provider)
 	}
-	*findings = append(*findings, f)
 }
 
-func sortFindings(findings []Finding) {
-	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Reason, b.Reason))
+// addWritten records a resource whose code is written.
+func (r *Report) addWritten(resource *emit.Resource) {
+	d := resource.Draft
+	if problems := d.Problems(); len(problems) > 0 {
+		if !d.Plans() {
+			problems = append(problems, "its code is commented out")
+		}
+		unresolved := finding(resource, resource.Redact(strings.Join(problems, "; ")))
+		unresolved.Address = resource.Address()
+		r.Unresolved = append(r.Unresolved, unresolved)
+	}
+	if !d.Plans() {
+		return
+	}
+	entry := Imported{
+		Address: resource.Address(), Type: resource.Kind.Name, Alias: resource.Provider.Alias, ID: resource.ShownID(), Clean: d.Clean(),
+		Ignored: notes(d.Ignored), Hazards: notes(d.Hazards), Variables: resource.Variables,
+	}
+	if resource.ImportID == "" {
+		entry.ID, entry.Identity = "", values.Members(resource.Identity)
+	}
+	for _, a := range d.All {
+		if a.Rejection != "" {
+			entry.Removed = append(entry.Removed, ArgumentNote{Argument: values.DescribePath(a.Path), Reason: resource.Redact(a.Rejection)})
+		}
+	}
+	for _, warning := range resource.Remote.Warnings {
+		entry.Warnings = append(entry.Warnings, resource.Redact(warning.String()))
+	}
+	r.Imported = append(r.Imported, entry)
+}
+
+func notes(of []draft.Note) (all []ArgumentNote) {
+	for _, note := range of {
+		all = append(all, ArgumentNote{Argument: values.DescribePath(note.Path), Reason: note.Reason})
+	}
+	return all
+}
+
+func (s *scanner) finishReport() {
+	r := &s.report
+	r.Version = reportVersion
+	// A row of --ids that names no alias is tried with each, and one that knows the object is enough.
+	found := map[[2]string]bool{}
+	for _, resource := range s.module.Resources {
+		found[[2]string{resource.Kind.Name, resource.ImportID}] = true
+	}
+	anywhere := map[[2]string]bool{}
+	for _, row := range s.rows {
+		anywhere[[2]string{row.typeName, row.id}] = s.Each != "" && row.alias == ""
+	}
+	r.Unresolved = slices.DeleteFunc(r.Unresolved, func(f Finding) bool {
+		return f.Address == "" && found[[2]string{f.Type, f.ID}] && anywhere[[2]string{f.Type, f.ID}]
 	})
+
+	// An empty list is written as [], not null.
+	r.Imported, r.Skipped, r.Unresolved = append([]Imported{}, r.Imported...), sortFindings(r.Skipped), sortFindings(r.Unresolved)
+	slices.SortFunc(r.Imported, func(a, b Imported) int { return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.Address, b.Address)) })
+	r.NotSearched = slices.Compact(slices.Sorted(slices.Values(r.NotSearched)))
 }
 
-// reportWritten records a resource and returns what is wrong with it.
-func (s *scanner) reportWritten(o *object, inputs []*variable) (problems []string) {
-	d, secrets := o.draft, slices.Concat(o.secrets(), s.settings.secrets)
-	entry := Imported{Address: o.address(), Type: o.kind.Name, ID: o.finding("").ID, Clean: d.verdict.clean()}
-	if o.importID == "" {
-		entry.ID, entry.Identity = "", identityValues(o.identity)
-	}
-	for _, a := range d.all {
-		if a.rejection != "" {
-			entry.Removed = append(entry.Removed, ArgumentNote{Argument: describePath(a.path), Reason: redact(a.rejection, secrets)})
-		}
-	}
-	for _, ignored := range d.ignored {
-		entry.Ignored = append(entry.Ignored, ArgumentNote{Argument: describePath(ignored.path), Reason: ignored.reason})
-	}
-	for _, input := range inputs {
-		entry.Variables = append(entry.Variables, input.name)
-	}
-	for _, warning := range o.remote.Warnings {
-		entry.Warnings = append(entry.Warnings, redact(warning.String(), secrets))
-	}
-	s.report.Imported = append(s.report.Imported, entry)
-
-	for _, problem := range d.problems() {
-		problems = append(problems, redact(problem, secrets))
-	}
-	if len(problems) > 0 {
-		s.unresolved(o.finding(strings.Join(problems, "; ")))
-	}
-	return problems
-}
-
-func (d *draft) problems() []string {
-	if d.verdict.failure != nil {
-		return []string{"it could not be checked: " + d.verdict.failure.Error()}
-	}
-	var problems []string
-	for _, rejection := range d.verdict.rejections() {
-		subject := cmp.Or(describePath(rejection.Path), "it")
-		problems = append(problems, fmt.Sprintf("the provider rejects %s: %s", subject, rejection))
-	}
-	changes := filter(d.verdict.changes, func(c change) bool { return c.replaces || c.after.IsKnown() })
-	if len(changes) == 0 {
-		changes = d.verdict.changes
-	}
-	for _, c := range changes {
-		action := "update"
-		if c.replaces {
-			action = "replace"
-		}
-		problems = append(problems, fmt.Sprintf("the plan would %s it: %s changes%s", action, describePath(c.path), d.describeValues(c)))
-	}
-	slices.Sort(problems)
-	return slices.Compact(problems)
-}
-
-// describeValues shows the values of a change, if they are plain and certainly no secret.
-func (d *draft) describeValues(c change) string {
-	open := slices.ContainsFunc(d.all, func(a *argument) bool { return a.path.Equals(c.path) && !a.hidden() })
-	if !open || !c.after.IsKnown() || !c.after.Type().IsPrimitiveType() || c.before.Type() == cty.DynamicPseudoType {
-		return ""
-	}
-	return fmt.Sprintf(" from %s to %s", renderPlain(c.before), renderPlain(c.after))
+func sortFindings(findings []Finding) []Finding {
+	slices.SortFunc(findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Alias, b.Alias))
+	})
+	return append([]Finding{}, findings...)
 }

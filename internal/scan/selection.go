@@ -1,20 +1,24 @@
 package scan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"terraform.local/nubes/internal/scan/discover"
+	"terraform.local/nubes/internal/suggest"
 )
 
 // selection is what a scan is to find.
 type selection struct {
-	// listed are the types to list, and asked those among them that the user named.
-	listed, asked []string
-	// ids are the import IDs that the user gave, by type.
-	ids map[string][]string
+	// types are those to find, and asked those that the user named.
+	types, asked []string
+	// given holds the objects that were named, for the types that have any.
+	given map[string]discover.Source
 }
 
-func (s *scanner) selectTypes(rows []idRow) (selection, error) {
+func (s *session) selectTypes() (selection, error) {
 	known := s.provider.Types()
 	wanted, err := knownTypes("--types", s.Types, known)
 	if err != nil {
@@ -24,41 +28,61 @@ func (s *scanner) selectTypes(rows []idRow) (selection, error) {
 	if err != nil {
 		return selection{}, err
 	}
-	chosen := selection{ids: map[string][]string{}, asked: wanted}
-	for _, row := range rows {
-		if !slices.Contains(known, row.typeName) {
-			return selection{}, fmt.Errorf("%s: line %d: the provider has no resource type %q%s",
-				s.IDsFile, row.line, row.typeName, nameHint(row.typeName, known))
-		}
-		if (len(wanted) == 0 || slices.Contains(wanted, row.typeName)) && !slices.Contains(excluded, row.typeName) {
-			chosen.ids[row.typeName] = append(chosen.ids[row.typeName], row.id)
-		}
+	named, err := s.namedObjects(known)
+	if err != nil {
+		return selection{}, err
 	}
-
-	candidates := wanted
-	if len(wanted) == 0 && len(rows) == 0 {
-		if candidates = filter(known, s.listable); len(candidates) == 0 {
-			return selection{}, optionErrorf("the provider %s cannot list its objects: name them in a file of types and import IDs, with --ids FILE", s.installed.address)
-		}
+	chosen := selection{given: map[string]discover.Source{}, asked: wanted}
+	whole := len(wanted) == 0 && len(s.rows) == 0 && len(s.target.Objects) == 0
+	if whole && !slices.ContainsFunc(known, s.finder.CanFind) {
+		return selection{}, optionErrorf("the provider %s cannot list its objects: tell how to find them with --recipe FILE, "+
+			"or name them in a file of types and import IDs, with --ids FILE", s.code.Source)
 	}
-	for _, name := range candidates {
-		onRequest := s.hints.Types[name].OnRequest
+	for _, name := range known {
+		objects, isNamed := named[name]
+		asked, onRequest := slices.Contains(wanted, name), s.recipe.Types[name].OnRequest
 		switch {
-		case slices.Contains(excluded, name) || len(chosen.ids[name]) > 0:
-		case !s.listable(name):
-			s.unresolved(Finding{Type: name, Reason: "the provider cannot list this type; name its objects with --ids"})
-		case onRequest != "" && len(wanted) == 0:
+		case slices.Contains(excluded, name):
+		case isNamed && (asked || len(wanted) == 0):
+			chosen.types, chosen.given[name] = append(chosen.types, name), objects
+		case !asked && !whole:
+		case !s.finder.CanFind(name):
+			if s.report.NotSearched = append(s.report.NotSearched, name); asked {
+				s.unresolved(Finding{Type: name, Reason: "the provider cannot list this type, and no recipe finds it; name its objects with --ids"})
+			}
+		case onRequest != "" && !asked:
+			s.report.NotSearched = append(s.report.NotSearched, name)
 			s.skipped(Finding{Type: name, Reason: "listed only when named in --types: " + onRequest})
 		default:
-			chosen.listed = append(chosen.listed, name)
+			chosen.types = append(chosen.types, name)
 		}
 	}
-	return chosen, nil
+	return chosen, s.checkConditions(chosen.types)
 }
 
-func (s *scanner) listable(name string) bool {
-	_, ok := s.provider.ListSchema(name)
-	return ok
+// namedObjects returns those of the target and of the --ids file, by type.
+func (s *session) namedObjects(known []string) (map[string]discover.Known, error) {
+	named := map[string]discover.Known{}
+	for _, object := range s.target.Objects {
+		if _, ok := slices.BinarySearch(known, object.Type); !ok || object.ID == "" {
+			s.unresolved(Finding{Type: object.Type, ID: object.ID, Name: object.Label, Reason: "the provider has no such resource type, or its import ID is not known"})
+			continue
+		}
+		named[object.Type] = append(named[object.Type], discover.KnownObject{ID: object.ID, Label: object.Label})
+	}
+	for _, row := range s.rows {
+		if _, ok := slices.BinarySearch(known, row.typeName); !ok {
+			return nil, fmt.Errorf("%s: line %d: the provider has no resource type %q%s", s.IDsFile, row.line, row.typeName, nameHint(row.typeName, known))
+		}
+		objects := named[row.typeName]
+		if row.alias != "" && !slices.ContainsFunc(s.targets, func(target Target) bool { return target.Alias == row.alias }) {
+			return nil, fmt.Errorf("%s: line %d: no value of --each has the alias %q; give the same --each as for --list", s.IDsFile, row.line, row.alias)
+		} else if row.alias == "" || row.alias == s.target.Alias {
+			objects = append(objects, discover.KnownObject{ID: row.id})
+		}
+		named[row.typeName] = objects
+	}
+	return named, nil
 }
 
 func knownTypes(flag string, given, known []string) ([]string, error) {
@@ -74,4 +98,9 @@ func knownTypes(flag string, given, known []string) ([]string, error) {
 	}
 	slices.Sort(names)
 	return slices.Compact(names), nil
+}
+
+// nameHint ends a message about a name that the provider does not have.
+func nameHint(name string, known []string) string {
+	return cmp.Or(suggest.Hint(name, known), "; see its documentation for the names")
 }

@@ -10,44 +10,49 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"terraform.local/nubes/internal/plugin"
+	"terraform.local/nubes/internal/scan/draft"
+	"terraform.local/nubes/internal/scan/recipe"
 	"terraform.local/nubes/internal/secret"
 )
 
-// settings are the arguments of the provider block.
-type settings struct {
-	arguments []*argument
-	values    map[string]string
-	secrets   []string
-}
-
-func (s *scanner) configure(ctx context.Context) error {
+// configure gives the provider the user's settings, those of the folder that is added to, and the recipe's. Only the
+// user's own are written to the code.
+func (s *session) configure(ctx context.Context) error {
 	schema := &s.provider.Settings
 	given := map[string]string{}
-	for i, pair := range s.Config {
+	for i, pair := range s.target.Config {
 		key, value, ok := strings.Cut(pair, "=")
 		if !ok {
 			return optionErrorf("--config number %d has no \"=\": write KEY=VALUE", i+1)
 		}
 		given[strings.TrimSpace(key)] = value
 	}
+	if err := s.adoptSettings(given); err != nil {
+		return err
+	}
+	written, err := parseSettings(schema, given, "")
+	if err != nil {
+		return err
+	}
+	s.code.Settings = draft.NewArguments(schema, written)
+	for _, a := range draft.Flatten(s.code.Settings) {
+		// Providers often forget to mark their own credentials.
+		a.Secret = a.Secret || a.Type == cty.String && secret.IsName(a.Name)
+	}
+	for key, value := range s.recipe.Config {
+		if _, own := given[key]; !own && schema.Field(recipe.Root(key)) != nil {
+			given[key] = value
+		}
+	}
 	config, err := parseSettings(schema, given, "")
 	if err != nil {
 		return err
 	}
-	s.settings = &settings{arguments: newArguments(schema, config, nil, nil), values: given}
-	for _, a := range flattenArguments(s.settings.arguments) {
-		// Providers often forget to mark their own credentials.
-		if a.secret = a.secret || a.Type == cty.String && secret.IsName(a.Name); a.secret {
-			s.settings.secrets = append(s.settings.secrets, stringsIn(a.value)...)
-		}
-		a.omitted = a.omitted || a.Block && len(a.elements) == 0
-	}
+	s.finder.Settings = given
 	if err := s.provider.Configure(ctx, config); err != nil {
-		return fmt.Errorf("configure the provider: %s\nGive its settings with --config KEY=VALUE or in its environment variables",
-			redact(err.Error(), s.settings.secrets))
+		return fmt.Errorf("configure the provider: %s\nGive its settings with --config KEY=VALUE or in its environment variables", s.redact(err.Error()))
 	}
 	return nil
 }
@@ -119,37 +124,5 @@ func parseSetting(field *plugin.Field, text string) (cty.Value, error) {
 			return cty.NilVal, fmt.Errorf(`write a %s as in HCL, such as ["a", "b"] or { key = "value" }`, field.Type.FriendlyName())
 		}
 	}
-	return conform(field, value)
-}
-
-// conform gives a value its field's type, filling in the members that it leaves out.
-func conform(field *plugin.Field, value cty.Value) (cty.Value, error) {
-	if field.Nested == nil {
-		return convert.Convert(value, field.Type)
-	}
-	if value.Type().IsObjectType() && (field.Nesting == plugin.NestingList || field.Nesting == plugin.NestingSet) {
-		value = cty.TupleVal([]cty.Value{value})
-	}
-	if !value.CanIterateElements() || field.Nesting == plugin.NestingMap && !value.Type().IsObjectType() {
-		return cty.NilVal, fmt.Errorf("%s takes { name = value }", field.Name)
-	}
-	elements := field.Elements(value)
-	for i, element := range elements {
-		if !element.Value.Type().IsObjectType() {
-			return cty.NilVal, fmt.Errorf("%s takes { name = value }", field.Name)
-		}
-		members := element.Value.AsValueMap()
-		for name, member := range members {
-			inner := field.Nested.Field(name)
-			if inner == nil {
-				return cty.NilVal, fmt.Errorf("%s has no member %q", field.Name, name)
-			}
-			var err error
-			if members[name], err = conform(inner, member); err != nil {
-				return cty.NilVal, err
-			}
-		}
-		elements[i].Value = field.Nested.Object(members)
-	}
-	return field.Collect(elements), nil
+	return field.Conform(value)
 }

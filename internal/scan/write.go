@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,90 +12,69 @@ import (
 	"strings"
 
 	"github.com/google/renameio/v2/maybe"
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
+
+	"terraform.local/nubes/internal/scan/collect"
+	"terraform.local/nubes/internal/scan/emit"
 )
 
-// Names of the files that a scan writes beside one for each type.
+// Names of the files that a scan writes beside its code.
 const (
-	ReportFile    = "scan-report.json"
-	SecretsFile   = "secrets.auto.tfvars"
-	providersFile = "providers.tf"
-	importsFile   = "imports.tf"
-	variablesFile = "variables.tf"
+	ReportFile  = "scan-report.json"
+	SecretsFile = emit.SecretsFile
 )
 
-func (s *scanner) write(objects []*object) error {
-	slices.SortFunc(objects, func(a, b *object) int {
-		return cmp.Or(cmp.Compare(a.kind.Name, b.kind.Name), cmp.Compare(a.label, b.label))
-	})
-	inputs := variables{}
-	blocks := map[string][]string{providersFile: s.renderProvider(inputs), importsFile: nil}
-	for _, o := range objects {
-		prefix := joinNames([]string{strings.Join(words(o.kind.Name), "_"), o.label})
-		own := inputs.extract(o.draft.arguments, prefix, o.address())
-		var id *variable
-		if o.secretID {
-			id = inputs.add(prefix+"_import_id", variable{
-				description: "import ID of " + o.address(), value: cty.StringVal(o.importID), sensitive: true, unmarked: true,
-			})
-			own = append(own, id)
-		}
-		file := o.kind.Name + ".tf"
-		blocks[file] = append(blocks[file], renderResource(o, s.reportWritten(o, own)))
-		blocks[importsFile] = append(blocks[importsFile], renderImport(o, id))
+func (s *scanner) write() error {
+	s.module.Taken = maps.Clone(s.managed.addresses)
+	maps.Copy(s.module.Taken, s.folder.taken)
+	code := s.module.Files()
+	written := collect.Filter(s.module.Resources, func(r *emit.Resource) bool { return r.Managed == "" })
+	for _, r := range written {
+		s.report.addWritten(r)
 	}
-	var secrets []string
-	for _, name := range slices.Sorted(maps.Keys(inputs)) {
-		blocks[variablesFile] = append(blocks[variablesFile], renderVariable(inputs[name]))
-		if inputs[name].sensitive && s.WriteSecrets {
-			secrets = append(secrets, renderSecret(inputs[name]))
-		}
+	s.finishReport()
+	s.report.Files = []string{}
+	if s.Into && len(written) == 0 {
+		return nil
 	}
 
-	s.finishReport(slices.Sorted(maps.Keys(blocks)))
+	files := map[string][]byte{}
+	for name, content := range code {
+		if name != SecretsFile {
+			s.report.Files = append(s.report.Files, s.freeName(name))
+		} else if !s.WriteSecrets {
+			continue
+		}
+		files[s.freeName(name)] = content
+	}
+	slices.Sort(s.report.Files)
 	report, err := json.MarshalIndent(s.report, "", "  ")
 	if err != nil {
 		return err
 	}
-	files := map[string][]byte{ReportFile: append(report, '\n')}
-	for name, content := range blocks {
-		files[name] = hclwrite.Format([]byte(strings.Join(content, "\n")))
+	files[s.freeName(ReportFile)], s.report.Path = append(report, '\n'), filepath.Join(s.Out, s.freeName(ReportFile))
+	if s.Into {
+		return s.save(files)
 	}
-	if len(secrets) > 0 {
-		files[SecretsFile] = hclwrite.Format([]byte(strings.Join(secrets, "")))
-	}
-	return s.save(files)
+	return s.replace(files)
 }
 
-func (s *scanner) renderProvider(inputs variables) []string {
-	// A resource finds its provider by the first word of its type, which is not always the provider's name.
-	localName := s.installed.name
-	if types := s.provider.Types(); len(types) > 0 {
-		localName, _, _ = strings.Cut(types[0], "_")
+// freeName numbers a file that the folder of --into has already: imports_2.tf.
+func (s *scanner) freeName(name string) string {
+	free := name
+	// OpenTofu passes over a .tf file that has a .tofu of its name.
+	for n := 2; s.Into && (s.exists(free) || s.exists(strings.TrimSuffix(free, ".tf")+".tofu")); n++ {
+		free = numbered(name, n)
 	}
-	required := s.installed.source
-	if parts := strings.Split(s.installed.version, "."); required.constraint == "" {
-		// Only an exact constraint selects a prerelease.
-		if required.constraint = s.installed.version; len(parts) == 3 && !strings.ContainsAny(parts[2], "-+") {
-			required.constraint = "~> " + parts[0] + "." + parts[1]
-		}
-	}
-	for _, input := range inputs.extract(s.settings.arguments, localName, "the provider") {
-		input.optional = true
-	}
-	block := renderBlock(fmt.Sprintf("provider %q", localName), renderBody(s.settings.arguments, false)...)
-	return []string{renderRequirements(localName, required), block + "\n"}
+	return free
 }
 
-func (s *scanner) finishReport(files []string) {
-	r := &s.report
-	r.Version, r.Files = reportVersion, files
-	r.Provider = ReportProvider{Source: s.installed.address, Version: s.installed.version, Protocol: s.provider.Protocol()}
-	// An empty list is written as [], not null.
-	r.Imported, r.Skipped, r.Unresolved = append([]Imported{}, r.Imported...), append([]Finding{}, r.Skipped...), append([]Finding{}, r.Unresolved...)
-	sortFindings(r.Skipped)
-	sortFindings(r.Unresolved)
+func numbered(name string, n int) string {
+	return strings.Replace(name, ".", fmt.Sprintf("_%d.", n), 1)
+}
+
+func (s *scanner) exists(name string) bool {
+	_, err := os.Lstat(filepath.Join(s.Out, name))
+	return err == nil
 }
 
 // checkOut fails if the files cannot be written, or not without overwriting one.
@@ -104,16 +82,16 @@ func (s *scanner) checkOut(names ...string) error {
 	if info, err := os.Stat(s.Out); err == nil && !info.IsDir() {
 		return fmt.Errorf("--out %s is a file; name a folder", s.Out)
 	}
+	if s.Force && s.exists(numbered(ReportFile, 2)) {
+		return fmt.Errorf("--into has added to %s, and --force would write those resources twice; use --into again, or another folder", s.Out)
+	}
 	if s.Force {
 		_, err := s.earlierReport()
 		return err
 	}
-	existing := filter(names, func(name string) bool {
-		_, err := os.Lstat(filepath.Join(s.Out, name))
-		return err == nil
-	})
+	existing := collect.Filter(names, s.exists)
 	if len(existing) > 0 {
-		return fmt.Errorf("%s already holds %s; choose another folder, or overwrite with --force", s.Out, strings.Join(existing, ", "))
+		return fmt.Errorf("%s already holds %s; choose another folder, add to this one with --into, or overwrite with --force", s.Out, strings.Join(existing, ", "))
 	}
 	return nil
 }
@@ -122,13 +100,13 @@ func (s *scanner) checkOut(names ...string) error {
 func (s *scanner) earlierReport() (earlier Report, err error) {
 	path := filepath.Join(s.Out, ReportFile)
 	// Without a report that can be read, no file is known to be ours.
-	if content, err := readText(path); err == nil {
+	if content, err := readText(path, maxReportMiB); err == nil {
 		_ = json.Unmarshal(content, &earlier)
 	}
 	if earlier.Version > reportVersion {
 		return earlier, fmt.Errorf("%s has format %d, from a newer nubes; upgrade, or choose another folder", path, earlier.Version)
 	}
-	earlier.Files = filter(earlier.Files, func(name string) bool { return filepath.Base(name) == name && filepath.Ext(name) == ".tf" })
+	earlier.Files = collect.Filter(earlier.Files, func(name string) bool { return filepath.Base(name) == name && filepath.Ext(name) == ".tf" })
 	return earlier, nil
 }
 
@@ -148,7 +126,8 @@ func (s *scanner) checkApplied(earlier Report) error {
 	return nil
 }
 
-func (s *scanner) save(files map[string][]byte) error {
+// replace saves the files in place of those of an earlier scan.
+func (s *scanner) replace(files map[string][]byte) error {
 	names := slices.Sorted(maps.Keys(files))
 	if err := s.checkOut(names...); err != nil {
 		return err
@@ -160,20 +139,8 @@ func (s *scanner) save(files map[string][]byte) error {
 	if err := s.checkApplied(earlier); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(s.Out, 0o755); err != nil {
+	if err := s.save(files); err != nil {
 		return err
-	}
-	for _, name := range names {
-		path, mode := filepath.Join(s.Out, name), fs.FileMode(0o644)
-		if name == SecretsFile {
-			// A file that is replaced would pass on its mode.
-			if mode, err = 0o600, errors.Join(ignoreInGit(s.Out, name), removeIfPresent(path)); err != nil {
-				return err
-			}
-		}
-		if err := maybe.WriteFile(path, files[name], mode); err != nil {
-			return err
-		}
 	}
 	// A resource left over from the earlier scan has lost its import block, so a plan would create it.
 	for _, name := range earlier.Files {
@@ -182,6 +149,26 @@ func (s *scanner) save(files map[string][]byte) error {
 		}
 	}
 	return err
+}
+
+func (s *scanner) save(files map[string][]byte) error {
+	if err := os.MkdirAll(s.Out, 0o755); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		path, mode := filepath.Join(s.Out, name), fs.FileMode(0o644)
+		if strings.HasSuffix(name, ".tfvars") {
+			// A file that is replaced would pass on its mode.
+			mode = 0o600
+			if err := errors.Join(ignoreInGit(s.Out, name), removeIfPresent(path)); err != nil {
+				return err
+			}
+		}
+		if err := maybe.WriteFile(path, files[name], mode); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func removeIfPresent(path string) error {

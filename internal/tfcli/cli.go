@@ -12,6 +12,7 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -45,10 +46,21 @@ func Find(chosen, setting string, defaults ...string) (CLI, error) {
 
 // Run runs a command on a configuration of ours in dir, and returns its stdout. The error holds its stderr.
 func (c CLI) Run(ctx context.Context, dir, command string, args ...string) ([]byte, error) {
+	// Folders meant for the user's own configuration do not apply to this one.
+	return c.run(ctx, dir, []string{"TF_DATA_DIR=" + dataDir, "TF_WORKSPACE="}, command, args...)
+}
+
+// PullState returns the state of the user's own configuration in dir, from its backend and workspace.
+func (c CLI) PullState(ctx context.Context, dir string) ([]byte, error) {
+	return c.run(ctx, dir, nil, "state", "pull")
+}
+
+func (c CLI) run(ctx context.Context, dir string, env []string, command string, args ...string) ([]byte, error) {
 	// The CLI starts in the user's folder, where a relative path of its settings or a version manager's file applies.
 	cmd := exec.CommandContext(ctx, string(c), append([]string{"-chdir=" + dir, command}, args...)...)
-	// Arguments and folders meant for the user's own configuration do not apply to this one.
-	cmd.Env = append(os.Environ(), "TF_DATA_DIR="+dataDir, "TF_CLI_ARGS=", "TF_WORKSPACE=", "CHECKPOINT_DISABLE=1")
+	// TF_CLI_ARGS and TF_CLI_ARGS_init hold arguments for the user's own commands.
+	inherited := slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "TF_CLI_ARGS") })
+	cmd.Env = slices.Concat(inherited, env, []string{"CHECKPOINT_DISABLE=1"})
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	stdout, err := cmd.Output()

@@ -3,12 +3,11 @@ package scancmd
 
 import (
 	"context"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
-	"regexp"
-	"time"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,75 +17,96 @@ import (
 
 // New returns the command.
 func New(env *cmdutil.Env) *cobra.Command {
-	var options scan.Options
-	var match string
-	var asJSON bool
+	var f flags
 	cmd := &cobra.Command{
-		Use:   "scan PROVIDER --out DIR",
+		Use:   "scan PROVIDER (--out DIR | --into DIR | --list)",
 		Short: "Write code that imports an existing cloud with no changes",
 		Long: `Scan finds the objects of a cloud through its Terraform provider and writes code that plans as "import only,
 no changes" in Terraform and OpenTofu. It only reads: it never applies and never writes state.
 
-PROVIDER is nubes, a name such as aws, namespace/name, or a full source address.`,
+PROVIDER is nubes, a name such as aws, namespace/name, or a full source address. Recipes for aws, kubernetes,
+postgresql and vault are built in. For a provider that cannot list its objects, give --recipe or --ids.`,
 		Example: `  nubes scan nubes --out cloud
-  nubes scan aws --out network --config region=eu-west-1 --types aws_vpc,aws_subnet
-  nubes scan hashicorp/random --out ids --ids ids.csv`,
+  nubes scan aws --out prod --each region=eu-west-1,us-east-1 --where 'tags.env=^prod$'
+  nubes scan kubernetes --list >ids.csv
+  nubes scan kubernetes --into cluster --ids ids.csv`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			options.Provider = args[0]
-			if options.Out == "" {
-				return cmdutil.Usagef("--out needs the name of a folder")
+			f.Provider = args[0]
+			if err := f.complete(); err != nil {
+				return err
 			}
-			if options.Limit < 1 || options.Parallelism < 1 || options.Timeout <= 0 {
-				return cmdutil.Usagef("--limit, --parallelism and --timeout must be more than 0")
+			run := write
+			if f.list {
+				run = list
 			}
-			if match != "" {
-				var err error
-				if options.Match, err = regexp.Compile(match); err != nil {
-					return cmdutil.Usagef("--match takes a regular expression, such as ^prod- or shop.*db: %w", err)
-				}
+			err := run(cmd.Context(), env, f.Options, f.asJSON)
+			if _, wrong := errors.AsType[scan.OptionError](err); wrong {
+				return cmdutil.Usage(err)
 			}
-			return run(cmd.Context(), env, options, asJSON)
+			return err
 		},
 	}
-	flags := cmd.Flags()
-	flags.StringVar(&options.Out, "out", "", "write the code to `DIR`")
-	flags.StringVar(&options.Version, "version", "", "`VERSION` of the provider, or a constraint (default: the newest)")
-	flags.StringArrayVar(&options.Config, "config", nil, "a provider setting as `KEY=VALUE`; repeat for more")
-	flags.StringVar(&options.CLI, "cli", "", "`PATH` of terraform or tofu (default: the first of them on PATH)")
-	flags.StringSliceVar(&options.Types, "types", nil, "scan only these resource `TYPES`, separated by commas")
-	flags.StringSliceVar(&options.ExcludeTypes, "exclude-types", nil, "leave out these resource `TYPES`")
-	flags.StringVar(&match, "match", "", "keep only objects whose name or import ID matches `REGEXP`")
-	flags.StringVar(&options.IDsFile, "ids", "", "read rows of type and import ID from `FILE` instead of listing")
-	flags.StringArrayVar(&options.StateFiles, "skip-state", nil, "leave out what the state in `FILE` manages; repeat for more")
-	flags.BoolVar(&options.WriteSecrets, "write-secrets", false, "write the values of secrets to "+scan.SecretsFile)
-	flags.BoolVar(&options.Force, "force", false, "overwrite files in DIR, and remove those left from an earlier scan")
-	flags.IntVar(&options.Limit, "limit", 10000, "take at most `N` objects from one list")
-	flags.IntVar(&options.Parallelism, "parallelism", 10, "make at most `N` calls to the provider at once")
-	flags.DurationVar(&options.Timeout, "timeout", 5*time.Minute, "give up on a call after the provider is silent for this long")
-	flags.BoolVar(&asJSON, "json", false, "print the report instead of the summary")
-	_ = cmd.MarkFlagRequired("out")
+	f.register(cmd)
 	return cmd
 }
 
-func run(ctx context.Context, env *cmdutil.Env, options scan.Options, asJSON bool) error {
+func write(ctx context.Context, env *cmdutil.Env, options scan.Options, asJSON bool) error {
 	progress := env.Progress()
 	options.Progress = progress.Show
 	report, err := scan.Run(ctx, options)
 	progress.Clear()
-	if _, wrong := errors.AsType[scan.OptionError](err); wrong {
-		return cmdutil.Usage(err)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
-
 	if asJSON {
 		err = env.PrintJSON(report)
 	} else {
-		_, err = io.WriteString(env.Stdout, summary(report, options))
+		_, err = io.WriteString(env.Stdout, Summary(report, options))
+	}
+	switch {
+	case err != nil || len(report.Unresolved) == 0:
+		return err
+	case report.Path == "":
+		return fmt.Errorf("%d unresolved", len(report.Unresolved))
+	}
+	return fmt.Errorf("%d unresolved; the rest is written, see %s", len(report.Unresolved), report.Path)
+}
+
+// list prints rows that --ids reads. What they may lack goes to stderr.
+func list(ctx context.Context, env *cmdutil.Env, options scan.Options, asJSON bool) error {
+	progress := env.Progress()
+	options.Progress = progress.Show
+	listed, report, err := scan.List(ctx, options)
+	progress.Clear()
+	if err != nil {
+		return err
+	}
+	if asJSON {
+		err = env.PrintJSON(listed)
+	} else {
+		err = csv.NewWriter(env.Stdout).WriteAll(records(listed, options.Each != ""))
+	}
+	for _, line := range each(report.Unresolved) {
+		env.Notef("Unresolved: %s", line)
+	}
+	if len(report.NotSearched) > 0 {
+		env.Notef("%s", notSearched(report))
 	}
 	if err == nil && len(report.Unresolved) > 0 {
-		err = fmt.Errorf("%d unresolved; the rest is written, see %s", len(report.Unresolved), filepath.Join(options.Out, scan.ReportFile))
+		err = fmt.Errorf("%d unresolved, so the list may lack objects", len(report.Unresolved))
 	}
 	return err
+}
+
+func records(listed []scan.Listed, withAlias bool) [][]string {
+	columns := 3
+	if withAlias {
+		columns++
+	}
+	all := [][]string{[]string{"type", "id", "name", scan.AliasColumn}[:columns]}
+	for _, row := range listed {
+		all = append(all, []string{row.Type, row.ID, strings.Join(strings.Fields(row.Name), " "), row.Alias}[:columns])
+	}
+	return all
 }

@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"terraform.local/nubes/internal/scan"
 )
 
-// summary is the report for people. What needs their attention comes last, where a terminal leaves it in view.
-func summary(report *scan.Report, options scan.Options) string {
+// Summary is the report for people. What needs their attention comes last, where a terminal leaves it in view.
+func Summary(report *scan.Report, options scan.Options) string {
 	var b strings.Builder
 	section := func(title string, lines []string) {
 		if len(lines) > 0 {
@@ -20,7 +19,7 @@ func summary(report *scan.Report, options scan.Options) string {
 		}
 	}
 	counts, clean, variables := map[string]int{}, 0, 0
-	var types, removed, ignored, byIdentity, unresolved []string
+	var types, removed, ignored, byIdentity, hazards []string
 	for _, resource := range report.Imported {
 		counts[resource.Type]++
 		variables += len(resource.Variables)
@@ -32,33 +31,52 @@ func summary(report *scan.Report, options scan.Options) string {
 		}
 		removed = appendArguments(removed, resource.Address, resource.Removed)
 		ignored = appendArguments(ignored, resource.Address, resource.Ignored)
+		for _, hazard := range resource.Hazards {
+			hazards = append(hazards, fmt.Sprintf("%s: the import sets %s in the state, so %s", resource.Address, hazard.Argument, hazard.Reason))
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
 		types = append(types, fmt.Sprintf("%4d %s", counts[name], name))
-	}
-	for _, finding := range report.Unresolved {
-		unresolved = append(unresolved, subjectOf(finding)+": "+finding.Reason)
 	}
 	section("Imported", types)
 	section("Arguments removed because the provider rejected them", removed)
 	section("Arguments in ignore_changes", ignored)
 	section("Imported by identity, which OpenTofu cannot do", byIdentity)
-	section("Skipped", groupSkipped(report.Skipped))
-	section("Unresolved", unresolved)
+	section("Skipped", group(report.Skipped))
+	section("Guarded by prevent_destroy", hazards)
+	section("Unresolved", each(report.Unresolved))
+	if len(report.NotSearched) > 0 {
+		b.WriteString(notSearched(report) + "\n")
+	}
+	if report.Path == "" {
+		fmt.Fprintf(&b, "Found nothing new, so %s is as it was. %d skipped, %d unresolved.\n", options.Out, len(report.Skipped), len(report.Unresolved))
+		return b.String()
+	}
 
 	noun := "resources"
 	if len(report.Imported) == 1 {
 		noun = "resource"
 	}
 	fmt.Fprintf(&b, "Wrote %d %s to %s: %d plan clean. %d skipped, %d unresolved. The details are in %s.\n",
-		len(report.Imported), noun, options.Out, clean, len(report.Skipped), len(report.Unresolved), filepath.Join(options.Out, scan.ReportFile))
-	if variables > 0 && !options.WriteSecrets {
+		len(report.Imported), noun, options.Out, clean, len(report.Skipped), len(report.Unresolved), report.Path)
+	if variables > 0 && !options.WriteSecrets && options.Into {
+		b.WriteString("Before you plan, set the new variables.\n")
+	} else if variables > 0 && !options.WriteSecrets {
 		b.WriteString("Before you plan, set the variables in variables.tf, or scan again with --write-secrets --force.\n")
 	}
 	if len(report.Imported) > 0 && len(options.StateFiles) == 0 {
 		b.WriteString("To import, run init, plan and apply in that folder.\n")
 	}
 	return b.String()
+}
+
+// notSearched keeps an empty result from being taken for an empty cloud.
+func notSearched(report *scan.Report) string {
+	const mostNamed = 10
+	if len(report.NotSearched) <= mostNamed {
+		return "Nothing looked for " + strings.Join(report.NotSearched, ", ") + "."
+	}
+	return fmt.Sprintf("Nothing looked for %d other types; a scan's report names them under not_searched.", len(report.NotSearched))
 }
 
 func appendArguments(lines []string, address string, notes []scan.ArgumentNote) []string {
@@ -72,8 +90,15 @@ func appendArguments(lines []string, address string, notes []scan.ArgumentNote) 
 	return append(lines, address+": "+strings.Join(names, ", "))
 }
 
-// groupSkipped counts the objects of one type that were skipped for the same reason.
-func groupSkipped(findings []scan.Finding) []string {
+func each(findings []scan.Finding) (lines []string) {
+	for _, finding := range findings {
+		lines = append(lines, subjectOf(finding)+": "+finding.Reason)
+	}
+	return lines
+}
+
+// group counts the objects of one type that have the same reason.
+func group(findings []scan.Finding) []string {
 	groups := map[string][]scan.Finding{}
 	for _, finding := range findings {
 		key := finding.Type + " " + finding.Reason
@@ -81,12 +106,12 @@ func groupSkipped(findings []scan.Finding) []string {
 	}
 	var lines []string
 	for _, key := range slices.Sorted(maps.Keys(groups)) {
-		group := groups[key]
-		subject := subjectOf(group[0])
-		if len(group) > 1 {
-			subject = fmt.Sprintf("%s (%d)", group[0].Type, len(group))
+		alike := groups[key]
+		subject := subjectOf(alike[0])
+		if len(alike) > 1 {
+			subject = fmt.Sprintf("%s (%d)", alike[0].Type, len(alike))
 		}
-		lines = append(lines, subject+": "+group[0].Reason)
+		lines = append(lines, subject+": "+alike[0].Reason)
 	}
 	return lines
 }

@@ -1,0 +1,103 @@
+package draft
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"terraform.local/nubes/internal/scan/recipe"
+	"terraform.local/nubes/internal/scan/values"
+)
+
+// Preferences are what a provider's schema does not tell about an object's arguments. These go by their dotted names.
+type Preferences struct {
+	// Omit is left out where the plan allows it, and OmitIf only if its value matches.
+	Omit   []string
+	OmitIf map[string]*regexp.Regexp
+	// KeepZeros says that an omitted argument may not mean false or 0 at creation, though no plan shows it.
+	KeepZeros bool
+	// Fill makes an argument that the import leaves unset.
+	Fill map[string]recipe.Fill
+	// Hazards says, for switches that are on, what a destroy would lose by them.
+	Hazards map[string]string
+}
+
+func (p Preferences) unwanted(a *Argument) bool {
+	pattern := p.OmitIf[a.Dotted]
+	return slices.Contains(p.Omit, a.Dotted) || pattern != nil && pattern.MatchString(values.Text(a.Value))
+}
+
+// prepare makes the edits that need no plan.
+func (d *Draft) prepare() {
+	for _, a := range d.Arguments {
+		if fill, ok := d.prefer.Fill[a.Name]; ok && a.omitted && d.kind.Field(fill.From) != nil {
+			d.fill(a, fill)
+		}
+	}
+	for _, a := range d.All {
+		if a.Nested == nil && slices.ContainsFunc(values.Strings(a.Value), func(text string) bool { return !utf8.ValidString(text) }) {
+			d.unwritable = append(d.unwritable, a)
+		}
+	}
+}
+
+func (d *Draft) fill(a *Argument, fill recipe.Fill) {
+	from := d.remote.State.GetAttr(fill.From)
+	value, err := a.Conform(values.AsLiteral(withoutNulls(from), func(path string) bool {
+		return !slices.Contains(fill.Without, path)
+	}))
+	if err != nil || value.IsNull() || a.Nested != nil {
+		return
+	}
+	a.Value, a.omitted = value, false
+	for _, source := range d.Arguments {
+		source.omitted = source.omitted || source.Name == fill.From
+	}
+}
+
+// withoutNulls also drops an object that held nothing else, and so was only the skeleton of its type.
+func withoutNulls(value cty.Value) cty.Value {
+	if values.IsEmpty(value) || !value.CanIterateElements() {
+		return value
+	}
+	var items []cty.Value
+	members := map[string]cty.Value{}
+	for key, inner := range value.Elements() {
+		switch inner = withoutNulls(inner); {
+		case !values.IsKeyed(value):
+			items = append(items, inner)
+		case !inner.IsNull():
+			members[key.AsString()] = inner
+		}
+	}
+	switch {
+	case len(items) > 0:
+		return cty.TupleVal(items)
+	case len(members) > 0:
+		return cty.ObjectVal(members)
+	}
+	return cty.NullVal(cty.DynamicPseudoType)
+}
+
+// defuse keeps out of the code a switch that would lose data at a destroy. An import often makes one up, since the
+// cloud has no such setting.
+func (d *Draft) defuse(ctx context.Context) {
+	for _, a := range d.Arguments {
+		loss := d.prefer.Hazards[a.Name]
+		if loss == "" || !a.Written() || a.Required || !values.Equal(a.Value, cty.True) {
+			continue
+		}
+		if _, ok := d.try(ctx, noWorse, func() {
+			a.omitted = true
+			d.ignore(a.Path, "the import turns it on, and an object made anew should have it off")
+		}); ok {
+			d.Hazards = append(d.Hazards, Note{Path: a.Path, Reason: loss})
+			continue
+		}
+		// A plan that turns it off is the lesser evil.
+		d.try(ctx, noMoreErrors, func() { a.omitted = true })
+	}
+}
