@@ -28,7 +28,7 @@ run = tool=$$(scripts/tool.sh $(1)); "$$tool"
 go_test = $(call find,NUBES_TEST_CLIS,clis) NUBES_TEST_BIN="$(CURDIR)/bin" $(if $(filter -race,$(TESTFLAGS)),CGO_ENABLED=1) \
 	go test -count=1 -timeout=30m -vet=off
 # The CLIs on PATH may lack what the long suites and the benchmarks need, so these get the pinned ones.
-with_peers = $(call find,NUBES_PEERS,peers) $(call find,NUBES_TEST_CLIS,both)
+with_peers = $(call find,NUBES_PEERS,peers) $(call find,NUBES_SERVERS,servers) $(call find,NUBES_TEST_CLIS,both)
 docs_tool = $(call find,TERRAFORM,terraform) $(call find,TFPLUGINDOCS,tfplugindocs) \
 	go run ./tools/docs -terraform "$$TERRAFORM" -tfplugindocs "$$TFPLUGINDOCS"
 # Quicker, for programs that are only compiled to see that they do.

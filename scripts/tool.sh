@@ -5,6 +5,8 @@
 #   tool.sh clis    the usable tofu and terraform on PATH, else the pinned tofu; separated by colons
 #   tool.sh both    the pinned tofu and terraform, separated by a colon
 #   tool.sh peers   the conda prefix with the programs that the peers suites test against; $NUBES_PEERS if set
+#   tool.sh servers the same for Vault, Kubernetes, the AWS CLI and the providers that scans use; $NUBES_SERVERS if set
+#   tool.sh postgresql  the conda prefix of PostgreSQL
 #
 # Tools come from conda-forge where micromamba exists, else from their makers.
 set -euo pipefail
@@ -21,6 +23,11 @@ peers=(
   terraform-provider-time=0.14.0 terraform-provider-local=2.9.0 terraform-provider-openstack=1.31.0
   moto=5.1.22 flask flask-cors boto3 ansible-core=2.20.3 "mkdocs-material=$mkdocs_material"
 )
+servers=(
+  vault=2.0.1 kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 awscli=2.36.47
+  terraform-provider-vault=5.9.0 terraform-provider-kubernetes=3.1.0 terraform-provider-postgresql=1.26.0
+)
+postgresql=18.6
 oldest_cli_minor=11 # write-only attributes came with 1.11 in both CLIs
 
 tools=${NUBES_TOOLS:-$(cd "$(dirname "$0")/.." && pwd)/.tools}
@@ -134,6 +141,13 @@ tool() {
       local prefix=${NUBES_PEERS:-$tools/peers-$(cksum <<<"${peers[*]}" | cut -d' ' -f1)}
       [ -n "${NUBES_PEERS:-}" ] || once "$prefix" from_conda "${peers[@]}"
       echo "$prefix" ;;
+    servers)
+      local prefix=${NUBES_SERVERS:-$tools/servers-$(cksum <<<"${servers[*]}" | cut -d' ' -f1)}
+      [ -n "${NUBES_SERVERS:-}" ] || once "$prefix" from_conda "${servers[@]}"
+      echo "$prefix" ;;
+    postgresql)
+      once "$tools/postgresql-$postgresql" from_conda "postgresql=$postgresql"
+      echo "$tools/postgresql-$postgresql" ;;
     *) fail "unknown tool '$1': the top of this file lists them" ;;
   esac
 }

@@ -60,7 +60,7 @@ func TestErrorAtACollectionIsRepairedInsideIt(t *testing.T) {
 
 	// Dropping real data would silence the error, and the next apply would delete the data.
 	s.setCloud(toyCloud{"toy_network": {with(network("n-2", "odd"), hops("anywhere"))}})
-	wantText(t, s.scan(1, "--force").resource("toy_network.odd"), `# UNRESOLVED: the provider rejects hops`, `ipv4 = "anywhere"`)
+	wantText(t, s.scan(1, "--force").files["toy_network.tf"], `# UNRESOLVED: the provider rejects hops`, `# ipv4 = "anywhere"`)
 }
 
 func TestCodeComesFromAReadAndHoldsNothingComputed(t *testing.T) {
@@ -100,7 +100,7 @@ func TestSecretsBecomeSensitiveVariables(t *testing.T) {
 		wantText(t, o.resource("toy_database.shut"), "licence_wo = nonsensitive(var.database_shut_licence_wo)", "password = var.database_shut_password")
 		wantEqual(t, []string{"password"}, arguments(o.entry("toy_database.shut").Ignored))
 		wantText(t, o.resource("toy_queue.jobs"), `MODE = "careful"`, "DB_PASSWORD = nonsensitive(var.queue_jobs_db_password)",
-			"value = nonsensitive(var.queue_jobs_api_token)", "body = nonsensitive(var.queue_jobs_body)")
+			"value = nonsensitive(var.queue_jobs_api_token)", `{ "secret": "${nonsensitive(var.queue_jobs_secret)}" }`)
 		wantText(t, o.files["variables.tf"], `"password of toy_database.open" type = string sensitive = true`)
 
 		s.Write(".gitignore", "*.bak")
@@ -114,9 +114,16 @@ func TestSecretsBecomeSensitiveVariables(t *testing.T) {
 	})
 }
 
-func TestSecretThatTheProviderQuotesIsBlanked(t *testing.T) {
-	o := anyToySite(t, toyCloud{"toy_database": {{"id": "d-1", "name": "old", "password": "weak\t" + canary}}}).scan(1)
-	wantText(t, o.resource("toy_database.old"), `"(sensitive)" is too weak`)
+func TestRejectedResourceLeaksNothingAndLetsTheRestPlan(t *testing.T) {
+	s := anyToySite(t, toyCloud{
+		"toy_database": {{"id": "db-000001", "name": "old", "password": "weak\t" + canary}},
+		"toy_queue":    {queue("jobs", attrs{"body": "db-000001"})},
+	})
+	o := s.scan(1)
+	wantText(t, o.files["toy_database.tf"], `"(sensitive)" is too weak`, `# resource "toy_database" "old" {`, "# import {", `# variable "database_old_password"`)
+	wantEqual(t, "toy_database.old", o.Unresolved[0].Address)
+	wantEqual(t, []string{"toy_queue.jobs"}, o.addresses())
+	s.wantImportsOnly(o)
 }
 
 func TestJSONIsEncodedOnlyWhereThePlanStaysClean(t *testing.T) {
@@ -125,7 +132,7 @@ func TestJSONIsEncodedOnlyWhereThePlanStaysClean(t *testing.T) {
 		queue("scalar", attrs{"policy": `1234`, "body": `["tight"]`}),
 		queue("large", attrs{"policy": `{"n": 12345678901234567890123}`}),
 	}}).scanClean()
-	o.wantBody("toy_queue.spaced", `name = "spaced" body = "{ \"a\": 1 }" policy = jsonencode({ a = "<x>" b = [1.5, true] })`)
+	o.wantBody("toy_queue.spaced", `name = "spaced" body = chomp(<<EOT { "a": 1 } EOT ) policy = jsonencode({ a = "<x>" b = [1.5, true] })`)
 	o.wantBody("toy_queue.scalar", `name = "scalar" body = jsonencode(["tight"]) policy = "1234"`)
 	o.wantBody("toy_queue.large", `name = "large" policy = jsonencode({ n = 12345678901234567890123 })`)
 }

@@ -126,5 +126,7 @@ func (s *session) preferences(o *discover.Object, owners map[ownership]bool) dra
 			rules.Omit = append(rules.Omit, argument)
 		}
 	}
-	return draft.Preferences{Omit: rules.Omit, OmitIf: rules.OmitIf, KeepZeros: s.recipe.KeepZeros, Fill: t.Fill, Hazards: rules.Hazards}
+	return draft.Preferences{
+		Omit: rules.Omit, OmitIf: rules.OmitIf, KeepZeros: s.recipe.KeepZeros, Fill: t.Fill, Hazards: rules.Hazards, MaybeUnset: o.MaybeUnset,
+	}
 }

@@ -51,9 +51,11 @@ type Imported struct {
 	Removed []ArgumentNote `json:"removed,omitempty"`
 	Ignored []ArgumentNote `json:"ignored,omitempty"`
 	// Hazards are switches that the import turns on in the state, and by which a destroy would lose data.
-	Hazards   []ArgumentNote `json:"hazards,omitempty"`
-	Variables []string       `json:"variables,omitempty"`
-	Warnings  []string       `json:"warnings,omitempty"`
+	Hazards []ArgumentNote `json:"hazards,omitempty"`
+	// Notes say what the code lacks to make the object anew.
+	Notes     []string `json:"notes,omitempty"`
+	Variables []string `json:"variables,omitempty"`
+	Warnings  []string `json:"warnings,omitempty"`
 }
 
 // ArgumentNote says why something was done to an argument.
@@ -100,7 +102,7 @@ func (r *Report) addWritten(resource *emit.Resource) {
 	}
 	entry := Imported{
 		Address: resource.Address(), Type: resource.Kind.Name, Alias: resource.Provider.Alias, ID: resource.ShownID(), Clean: d.Clean(),
-		Ignored: notes(d.Ignored), Hazards: notes(d.Hazards), Variables: resource.Variables,
+		Ignored: notes(d.Ignored), Hazards: notes(d.Hazards), Notes: resource.Notes(), Variables: resource.Variables,
 	}
 	if resource.ImportID == "" {
 		entry.ID, entry.Identity = "", values.Members(resource.Identity)

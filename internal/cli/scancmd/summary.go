@@ -20,6 +20,7 @@ func Summary(report *scan.Report, options scan.Options) string {
 	}
 	counts, clean, variables := map[string]int{}, 0, 0
 	var types, removed, ignored, byIdentity, hazards []string
+	var notes []scan.Finding
 	for _, resource := range report.Imported {
 		counts[resource.Type]++
 		variables += len(resource.Variables)
@@ -31,6 +32,9 @@ func Summary(report *scan.Report, options scan.Options) string {
 		}
 		removed = appendArguments(removed, resource.Address, resource.Removed)
 		ignored = appendArguments(ignored, resource.Address, resource.Ignored)
+		for _, note := range resource.Notes {
+			notes = append(notes, scan.Finding{Type: resource.Type, Address: resource.Address, Reason: note})
+		}
 		for _, hazard := range resource.Hazards {
 			hazards = append(hazards, fmt.Sprintf("%s: the import sets %s in the state, so %s", resource.Address, hazard.Argument, hazard.Reason))
 		}
@@ -43,6 +47,7 @@ func Summary(report *scan.Report, options scan.Options) string {
 	section("Arguments in ignore_changes", ignored)
 	section("Imported by identity, which OpenTofu cannot do", byIdentity)
 	section("Skipped", group(report.Skipped))
+	section("Not enough to build anew", group(notes))
 	section("Guarded by prevent_destroy", hazards)
 	section("Unresolved", each(report.Unresolved))
 	if len(report.NotSearched) > 0 {

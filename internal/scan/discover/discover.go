@@ -77,6 +77,8 @@ type Finder struct {
 	// slots bound the commands and requests in progress, and answers spares types that share a call its repeat.
 	slots   *semaphore.Weighted
 	answers sync.Map
+	// rowsOnly reads no object.
+	rowsOnly bool
 }
 
 // CanFind reports whether the provider or the recipe has a way to look for a type.
@@ -153,7 +155,10 @@ func (f *Finder) Find(ctx context.Context, types []string, given map[string]Sour
 	for _, name := range types {
 		all[name] = finders[name]()
 	}
-	f.skipByState(all)
+	if !f.rowsOnly {
+		f.skipByState(all)
+		f.markUnset(ctx, all)
+	}
 	return all
 }
 
@@ -196,7 +201,7 @@ func (f *Finder) read(ctx context.Context, name string, found Found) Found {
 	found.Failures = slices.Compact(slices.Sorted(slices.Values(found.Failures)))
 	slices.SortStableFunc(found.Objects, compareKeys)
 	found.Objects = slices.CompactFunc(found.Objects, func(a, b *Object) bool { return a.Key() == b.Key() })
-	if _, onlyParent := f.Recipe.Parents[name]; onlyParent {
+	if _, onlyParent := f.Recipe.Parents[name]; onlyParent || f.rowsOnly {
 		return found
 	}
 	kind, err := f.Provider.Resource(name)

@@ -34,6 +34,9 @@ type Object struct {
 	// Skipped says why the object is not the user's to manage.
 	Skipped string
 
+	// MaybeUnset names the arguments whose false or 0 in the state is not the cloud's.
+	MaybeUnset []string
+
 	// row is nil unless a recipe found the object.
 	row *row
 }

@@ -75,6 +75,7 @@ func (d *Draft) Settle(ctx context.Context, provider *plugin.Provider, prefer Pr
 	d.defuse(ctx)
 	d.encodeDocuments(ctx)
 	d.ignoreLess(ctx)
+	d.dropFalseZeros(ctx)
 	d.provider = nil
 }
 

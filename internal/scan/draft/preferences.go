@@ -8,6 +8,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"terraform.local/nubes/internal/scan/collect"
 	"terraform.local/nubes/internal/scan/recipe"
 	"terraform.local/nubes/internal/scan/values"
 )
@@ -23,11 +24,21 @@ type Preferences struct {
 	Fill map[string]recipe.Fill
 	// Hazards says, for switches that are on, what a destroy would lose by them.
 	Hazards map[string]string
+	// MaybeUnset are read as false or 0 where the cloud has them unset, and here no such zero is real.
+	MaybeUnset []string
 }
 
 func (p Preferences) unwanted(a *Argument) bool {
-	pattern := p.OmitIf[a.Dotted]
-	return slices.Contains(p.Omit, a.Dotted) || pattern != nil && pattern.MatchString(values.Text(a.Value))
+	return slices.Contains(p.Omit, a.Dotted) || p.matchesOmitIf(a)
+}
+
+func (p Preferences) matchesOmitIf(a *Argument) bool {
+	for ending, pattern := range p.OmitIf {
+		if a.Nested == nil && values.EndsIn(a.Dotted, ending) && pattern.MatchString(values.Text(a.Value)) {
+			return true
+		}
+	}
+	return false
 }
 
 // prepare makes the edits that need no plan.
@@ -38,6 +49,7 @@ func (d *Draft) prepare() {
 		}
 	}
 	for _, a := range d.All {
+		a.omitted = a.omitted || !a.Required && values.IsEmpty(a.Value) && d.prefer.matchesOmitIf(a)
 		if a.Nested == nil && slices.ContainsFunc(values.Strings(a.Value), func(text string) bool { return !utf8.ValidString(text) }) {
 			d.unwritable = append(d.unwritable, a)
 		}
@@ -80,6 +92,20 @@ func withoutNulls(value cty.Value) cty.Value {
 		return cty.ObjectVal(members)
 	}
 	return cty.NullVal(cty.DynamicPseudoType)
+}
+
+// dropFalseZeros lets an object that is made anew have the default that this one has in effect. Where the cloud spells
+// out that default the code is the same, as the object means the same.
+func (d *Draft) dropFalseZeros(ctx context.Context) {
+	for _, a := range d.All {
+		if slices.Contains(d.prefer.MaybeUnset, a.Dotted) && (a.omitted || a.zero()) && (a.Parent == nil || a.Parent.Written()) {
+			d.try(ctx, noWorse, func() {
+				a.omitted, a.Rejection = true, ""
+				d.Ignored = collect.Filter(d.Ignored, func(note Note) bool { return !note.Path.Equals(a.Path) })
+				d.ignore(a.Path, "where it is unset, the provider reads it as false or 0")
+			})
+		}
+	}
 }
 
 // defuse keeps out of the code a switch that would lose data at a destroy. An import often makes one up, since the

@@ -59,6 +59,16 @@ type Resource struct {
 // Address is final once the code is written.
 func (r *Resource) Address() string { return cmp.Or(r.Managed, r.Kind.Name+"."+r.label) }
 
+// Notes say what the code lacks to make the object anew.
+func (r *Resource) Notes() (notes []string) {
+	for _, note := range r.Provider.Recipe.RulesOf(r.Kind.Name).Notes {
+		if _, ok := note.Match(r.Value); ok {
+			notes = append(notes, note.Reason)
+		}
+	}
+	return notes
+}
+
 // Module is what to write, and what the folder that it goes to has already.
 type Module struct {
 	Providers []*Provider
@@ -93,7 +103,7 @@ func (m Module) Files() map[string][]byte {
 		for _, added := range own.added {
 			r.Variables = append(r.Variables, added.name)
 		}
-		blocks[r.Kind.Name+".tf"] = append(blocks[r.Kind.Name+".tf"], renderProblems(r)+resource)
+		blocks[r.Kind.Name+".tf"] = append(blocks[r.Kind.Name+".tf"], renderComments(r)+resource)
 	}
 	var secrets []string
 	for _, name := range slices.Sorted(maps.Keys(inputs.byName)) {

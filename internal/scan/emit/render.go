@@ -59,10 +59,13 @@ func renderBlock(header string, paragraphs ...string) string {
 	return header + " {\n" + strings.Join(paragraphs, "\n\n") + "\n}"
 }
 
-func renderProblems(r *Resource) string {
+func renderComments(r *Resource) string {
 	var comments strings.Builder
 	for _, problem := range r.Draft.Problems() {
 		fmt.Fprintf(&comments, "# UNRESOLVED: %s\n", strings.Join(strings.Fields(r.Redact(problem)), " "))
+	}
+	for _, note := range r.Notes() {
+		fmt.Fprintf(&comments, "# NOTE: %s\n", strings.Join(strings.Fields(note), " "))
 	}
 	return comments.String()
 }

@@ -102,6 +102,11 @@ func (c *checker) rules(rules Rules, node *yamlfile.Node) {
 			c.addf(entry, "", "a skip rule needs when, unless or part_of")
 		}
 	}
+	for i, entry := range items(node.Get("notes")) {
+		if c.patterns(entry, "when", "unless"); rules.Notes[i].Reason == "" {
+			c.addf(entry, "", "a note needs a reason")
+		}
+	}
 	for key := range rules.References {
 		if !referenceKey.MatchString(key) {
 			c.addf(node.Get("references"), key, `write an argument's dotted name, or "NAME if SIBLING=VALUE"`)

@@ -118,7 +118,7 @@ func (r Recipe) over(base Recipe) Recipe {
 
 func (r Rules) over(base Rules) Rules {
 	return Rules{
-		Skip: slices.Concat(r.Skip, base.Skip), Names: slices.Concat(r.Names, base.Names),
+		Skip: slices.Concat(r.Skip, base.Skip), Notes: slices.Concat(r.Notes, base.Notes), Names: slices.Concat(r.Names, base.Names),
 		Omit: slices.Concat(r.Omit, base.Omit), OmitIf: overlay(r.OmitIf, base.OmitIf),
 		Secrets: slices.Concat(r.Secrets, base.Secrets), Hazards: overlay(r.Hazards, base.Hazards),
 		References: overlay(r.References, base.References),
@@ -134,6 +134,7 @@ func (t Type) over(base Type) Type {
 	t.Find, t.ImportIDs = slices.Concat(t.Find, base.Find), slices.Concat(t.ImportIDs, base.ImportIDs)
 	t.Exports, t.Details = slices.Concat(t.Exports, base.Exports), slices.Concat(t.Details, base.Details)
 	t.Instead, t.Fill, t.Owners = overlay(t.Instead, base.Instead), overlay(t.Fill, base.Fill), overlay(t.Owners, base.Owners)
+	t.ZeroIfUnset = overlay(t.ZeroIfUnset, base.ZeroIfUnset)
 	return t
 }
 

@@ -45,6 +45,8 @@ type Commands struct {
 type Rules struct {
 	// Skip describes the objects that the cloud makes by itself.
 	Skip []Skip `yaml:"skip"`
+	// Notes say what the code lacks to make such an object anew.
+	Notes []Note `yaml:"notes"`
 	// Names are templates for what people call an object, tried before the usual attributes.
 	Names []string `yaml:"names"`
 	// Omit names arguments that are better left to the provider, and OmitIf those that are if their value matches.
@@ -74,6 +76,9 @@ type Type struct {
 	// Instead maps another type to the error by which the provider says that an object has to be imported as that.
 	Instead map[string]*regexp.Regexp `yaml:"instead"`
 	Fill    map[string]Fill           `yaml:"fill"`
+	// ZeroIfUnset maps arguments that the provider reads as false or 0 where the cloud has them unset, to the path in
+	// a row that tells the two apart.
+	ZeroIfUnset map[string]string `yaml:"zero_if_unset"`
 	// Owners maps an argument to TYPE.ATTRIBUTE: objects that point here by that attribute manage the same thing.
 	Owners map[string]string `yaml:"owners"`
 	// Exports are attributes, beside IDs and names, that other objects refer to.
@@ -130,6 +135,12 @@ type Skip struct {
 	PartOf string            `yaml:"part_of"`
 	Same   map[string]string `yaml:"same"`
 	Reason string            `yaml:"reason"`
+}
+
+// Note is for the objects that meet its condition.
+type Note struct {
+	Condition `yaml:",inline"`
+	Reason    string `yaml:"reason"`
 }
 
 // Fill makes an argument that the import leaves unset from the attribute From, less the members at some dotted paths.

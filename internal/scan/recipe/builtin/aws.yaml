@@ -430,6 +430,7 @@ types:
     import_ids: ["{uuid}"]
   aws_lambda_function:
     exports: [invoke_arn, qualified_arn]
+    notes: [{when: {package_type: ^Zip$}, reason: the provider does not read its archive}]
   aws_lambda_function_event_invoke_config:
     parent: aws_lambda_function
     find:

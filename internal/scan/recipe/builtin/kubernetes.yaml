@@ -1,6 +1,7 @@
 # docs/guides/recipes.md describes the keys.
 # The data source kubernetes_resources lists any kind, one namespace at a time. Each kind has its newest type.
 within: [metadata.namespace]
+omit_if: {generate_name: ^$}
 
 references:
   metadata.namespace: kubernetes_namespace_v1
@@ -63,16 +64,27 @@ types:
       - {when: {row.metadata.name: ^kube-root-ca\.crt$}, reason: &each_namespace it comes with its namespace}
   kubernetes_cron_job_v1:
     find: [{<<: *in_namespace, with: {api_version: batch/v1, kind: CronJob, namespace: "{parent.id}"}}]
+    zero_if_unset:
+      spec.job_template.spec.backoff_limit: row.spec.jobTemplate.spec.backoffLimit
+      spec.job_template.spec.completions: row.spec.jobTemplate.spec.completions
+      spec.job_template.spec.parallelism: row.spec.jobTemplate.spec.parallelism
+      spec.job_template.spec.template.spec.automount_service_account_token: row.spec.jobTemplate.spec.template.spec.automountServiceAccountToken
+      spec.job_template.spec.template.spec.enable_service_links: row.spec.jobTemplate.spec.template.spec.enableServiceLinks
   kubernetes_daemon_set_v1:
     find: [{<<: *in_namespace, with: {api_version: apps/v1, kind: DaemonSet, namespace: "{parent.id}"}}]
+    zero_if_unset: &of_template
+      spec.template.spec.automount_service_account_token: row.spec.template.spec.automountServiceAccountToken
+      spec.template.spec.enable_service_links: row.spec.template.spec.enableServiceLinks
   kubernetes_deployment_v1:
     find: [{<<: *in_namespace, with: {api_version: apps/v1, kind: Deployment, namespace: "{parent.id}"}}]
+    zero_if_unset: *of_template
   kubernetes_horizontal_pod_autoscaler_v2:
     find: [{<<: *in_namespace, with: {api_version: autoscaling/v2, kind: HorizontalPodAutoscaler, namespace: "{parent.id}"}}]
   kubernetes_ingress_v1:
     find: [{<<: *in_namespace, with: {api_version: networking.k8s.io/v1, kind: Ingress, namespace: "{parent.id}"}}]
   kubernetes_job_v1:
     find: [{<<: *in_namespace, with: {api_version: batch/v1, kind: Job, namespace: "{parent.id}"}}]
+    zero_if_unset: *of_template
   kubernetes_limit_range_v1:
     find: [{<<: *in_namespace, with: {api_version: v1, kind: LimitRange, namespace: "{parent.id}"}}]
   kubernetes_network_policy_v1:
@@ -84,9 +96,11 @@ types:
     find: [{<<: *in_namespace, with: {api_version: policy/v1, kind: PodDisruptionBudget, namespace: "{parent.id}"}}]
   kubernetes_pod_v1:
     find: [{<<: *in_namespace, with: {api_version: v1, kind: Pod, namespace: "{parent.id}"}}]
+    zero_if_unset: {spec.automount_service_account_token: row.spec.automountServiceAccountToken}
     omit: [spec.node_name]
   kubernetes_replication_controller_v1:
     find: [{<<: *in_namespace, with: {api_version: v1, kind: ReplicationController, namespace: "{parent.id}"}}]
+    zero_if_unset: *of_template
   kubernetes_resource_quota_v1:
     find: [{<<: *in_namespace, with: {api_version: v1, kind: ResourceQuota, namespace: "{parent.id}"}}]
   kubernetes_role_binding_v1:
@@ -101,6 +115,7 @@ types:
       - {when: {row.metadata.annotations.cert-manager.io/certificate-name: .}, reason: cert-manager issues it}
   kubernetes_service_account_v1:
     find: [{<<: *in_namespace, with: {api_version: v1, kind: ServiceAccount, namespace: "{parent.id}"}}]
+    zero_if_unset: {automount_service_account_token: row.automountServiceAccountToken}
     skip:
       - {when: {row.metadata.name: ^default$}, reason: *each_namespace}
   kubernetes_service_v1:
@@ -119,6 +134,7 @@ types:
     skip: *api_server
   kubernetes_stateful_set_v1:
     find: [{<<: *in_namespace, with: {api_version: apps/v1, kind: StatefulSet, namespace: "{parent.id}"}}]
+    zero_if_unset: *of_template
 
   kubernetes_api_service_v1:
     find: [{<<: *in_cluster, with: {api_version: apiregistration.k8s.io/v1, kind: APIService}}]

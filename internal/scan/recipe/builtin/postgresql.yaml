@@ -42,6 +42,8 @@ types:
     skip:
       - when: {row.name: '^(rds_.*|rds(admin|repladmin|topmgr|proxyadmin)|cloudsql.*|azure_(pg_admin|superuser)|azuresu|mdb_.*)$'}
         reason: the cloud that hosts the server makes it
+    notes:
+      - {when: {login: ^true$}, reason: 'the provider does not read its password, so a role that is made anew has none'}
 
   postgresql_database:
     find:
@@ -93,6 +95,8 @@ types:
     find:
       - <<: *in_database
         command: [psql, -XAtwc, "select json_agg(r) from (select pubname as name from pg_publication) r"]
+    notes:
+      - {when: {tables.0: ., all_tables: ^false$}, reason: 'its tables are not in this code, and must be there before it is made anew'}
 
   postgresql_subscription:
     find:

@@ -84,6 +84,7 @@ types:
   vault_transit_secret_backend_key:
     parent: vault_mount
     find: [{<<: *list, when: {parent.row.type: "^transit$"}, with: {path: "{parent.id}/keys"}, id: "{parent.id}/keys/{row}"}]
+    notes: [{reason: 'a key that is made anew cannot decrypt what this one encrypted; restore it from a backup instead'}]
   vault_pki_secret_backend_config_urls:
     parent: vault_mount
     find: [{probe: true, when: {parent.row.type: ^pki$}, id: "{parent.id}/config/urls"}]
@@ -116,7 +117,7 @@ types:
     names: ["{path}"]
     exports: [accessor]
     skip:
-      - {when: {row.type: ^(ns_)?token$}, reason: it comes with Vault}
+      - {when: {row.type: '^(ns_)?token$'}, reason: it comes with Vault}
   vault_github_auth_backend: &auth_method
     find: [{<<: *table, with: {path: sys/auth}, when: {key: *path, row.type: ^github$}}]
     instead: {vault_auth_backend: finds no such object}

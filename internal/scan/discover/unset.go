@@ -1,0 +1,32 @@
+package discover
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"terraform.local/nubes/internal/scan/collect"
+)
+
+// markUnset asks the rows which zeros of the state are real. Objects that came without a row are looked up for one.
+func (f *Finder) markUnset(ctx context.Context, all map[string]Found) {
+	lacksRow := func(o *Object) bool { return o.row == nil && o.Remote != nil }
+	types := collect.Filter(slices.Sorted(maps.Keys(all)), func(name string) bool { return len(f.Recipe.Types[name].ZeroIfUnset) > 0 })
+	again := Finder{Provider: f.Provider, Recipe: f.Recipe, Settings: f.Settings, Limit: f.Limit, Parallelism: f.Parallelism, Timeout: f.Timeout, rowsOnly: true}
+	lookedUp := again.Find(ctx, collect.Filter(types, func(name string) bool { return slices.ContainsFunc(all[name].Objects, lacksRow) }), nil)
+	for _, name := range types {
+		withRow := map[string]*Object{}
+		for _, o := range slices.Concat(all[name].Objects, lookedUp[name].Objects) {
+			if o.row != nil {
+				withRow[o.ImportID] = o
+			}
+		}
+		for _, o := range all[name].Objects {
+			for argument, path := range f.Recipe.Types[name].ZeroIfUnset {
+				if twin := withRow[o.ImportID]; twin != nil && !slices.Contains([]string{"0", "false"}, f.lookupIn(twin)(path)) {
+					o.MaybeUnset = append(o.MaybeUnset, argument)
+				}
+			}
+		}
+	}
+}
