@@ -14,7 +14,7 @@ type converter struct {
 	file                         string
 	anchors                      map[*yaml.Node]converted
 	values, aliased, aliasedText int
-	refused                      bool
+	anyKeys, refused             bool
 }
 
 func (c *converter) pos(y *yaml.Node) Pos { return Pos{c.file, int32(y.Line), int32(y.Column)} }
@@ -39,7 +39,7 @@ func (c *converter) convert(y *yaml.Node, depth int) converted {
 	if y.Kind == yaml.AliasNode {
 		return c.alias(y)
 	}
-	n := &Node{Pos: c.pos(y)}
+	n := &Node{Pos: c.pos(y), Anchored: y.Anchor != ""}
 	result := converted{node: n, values: 1, text: len(y.Value)}
 	child := func(y *yaml.Node) *Node {
 		part := c.convert(y, depth+1)
@@ -85,20 +85,28 @@ func (c *converter) alias(y *yaml.Node) converted {
 	return target
 }
 
+// isKey refuses {{ name }} even where keys may be maps: it is a placeholder of another language.
+func (c *converter) isKey(n *Node) bool {
+	return n.IsScalar() || c.anyKeys && (n.Kind == List || len(n.Entries) > 0 && !n.Entries[0].Value.IsNull())
+}
+
 func (c *converter) fillMap(n *Node, y *yaml.Node, child func(*yaml.Node) *Node) {
 	n.Kind, n.Entries = Map, make([]Entry, 0, len(y.Content)/2)
 	lines := map[string]int{}
 	var merged []*Node
 	for i := 0; i+1 < len(y.Content) && !c.refused; i += 2 {
 		key, name := y.Content[i], y.Content[i].Value
-		if key.Kind != yaml.ScalarNode || key.Anchor != "" {
-			converted := child(key)
-			if name = converted.Text; !converted.IsScalar() {
-				c.addf(c.pos(key), "a key must be a plain name; quote a value that starts with {{")
-				continue
-			}
+		var other *Node
+		if _, typed := scalarKinds[key.Tag]; key.Kind == yaml.ScalarNode && key.Anchor == "" && !typed {
+			c.values++
+		} else if other = child(key); c.refused {
+			return
+		} else if key.Kind != yaml.ScalarNode && !c.isKey(other) {
+			c.addf(c.pos(key), "a key must be a plain name; quote a value that starts with {{")
+			continue
+		} else if name = other.Flow(); other.Kind == String {
+			other = nil
 		}
-		c.values++ // the key
 		member := child(y.Content[i+1])
 		clear(y.Content[i : i+2])
 		switch first, repeated := lines[name]; {
@@ -110,7 +118,7 @@ func (c *converter) fillMap(n *Node, y *yaml.Node, child func(*yaml.Node) *Node)
 			c.addf(c.pos(key), "duplicate key %q; the first is on line %d", name, first)
 		default:
 			lines[name] = key.Line
-			n.Entries = append(n.Entries, Entry{name, c.pos(key), member})
+			n.Entries = append(n.Entries, Entry{name, c.pos(key), member, other})
 		}
 	}
 	if c.refused {

@@ -1,6 +1,9 @@
 package yamlfile
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Kind is what YAML takes a node for.
 type Kind uint8
@@ -25,6 +28,8 @@ func (k Kind) String() string {
 type Node struct {
 	Pos  Pos
 	Kind Kind
+	// Anchored marks a node that aliases can refer to.
+	Anchored bool
 	// Text is a scalar as it was written, so that version 1.10 is not the float 1.1.
 	Text    string
 	Items   []*Node
@@ -36,6 +41,8 @@ type Entry struct {
 	Name  string
 	Pos   Pos
 	Value *Node
+	// Key is nil for a string. For a list or map, which only ParseAnyKeys allows, Name is its Flow.
+	Key *Node
 }
 
 // IsNull reports whether the node is absent or null.
@@ -89,4 +96,22 @@ func (n *Node) Overlay(base *Node) *Node {
 		merged.Entries = append(merged.Entries, e)
 	}
 	return merged
+}
+
+// Flow returns the node on one line, without quotes, for a message.
+func (n *Node) Flow() string {
+	var parts []string
+	switch n.Kind {
+	case List:
+		for _, item := range n.Items {
+			parts = append(parts, item.Flow())
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case Map:
+		for _, e := range n.Entries {
+			parts = append(parts, e.Name+": "+e.Value.Flow())
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	}
+	return n.Text
 }

@@ -23,6 +23,13 @@ func Parse(data []byte, file string) (*Node, []Fault) {
 	return root, c.faults
 }
 
+// ParseAnyKeys is Parse for a language in which a list or a map can be a key.
+func ParseAnyKeys(data []byte, file string) (*Node, []Fault) {
+	c := converter{file: file, anchors: map[*yaml.Node]converted{}, anyKeys: true}
+	root := c.read(data)
+	return root, c.faults
+}
+
 func (c *converter) read(data []byte) *Node {
 	start := Pos{c.file, 1, 1}
 	if len(data) > maxSize {

@@ -18,8 +18,9 @@ import (
 
 // The limits of a topology, after substitution and scaling.
 const (
-	maxNodes     = 100_000
-	maxInstances = 1000
+	maxNodes         = template.MaxNodes
+	maxInstances     = 1000
+	maxRelationships = 1_000_000
 )
 
 // Options are the user's choices.
@@ -74,7 +75,7 @@ func Validate(pkg source.Package, options Options) *source.Problems {
 func Compile(pkg source.Package, options Options) (*Result, *source.Problems) {
 	c := newCompiler(pkg, options)
 	if c.entry.Topology == nil && c.problems.Errors() == 0 {
-		c.problems.Errorf(yamlfile.Pos{File: pkg.Entry.String()}, "there is no topology_template to deploy")
+		c.problems.Errorf(yamlfile.Pos{File: pkg.Entry.String()}, "there is no %s to deploy", c.entry.TopologyKey())
 	}
 	top := c.check()
 	if c.problems.Errors() > 0 {
@@ -105,6 +106,10 @@ type compiler struct {
 	secrets   value.Secrets
 	packed    map[packing]*artifact.Bundle
 	bundles   map[string]*artifact.Bundle
+	// created counts the nodes, also those of a scope that is not complete yet.
+	created int
+	// related counts the relationships of TOSCA 2.0.
+	related int
 	// depth counts the values that are being computed for each other.
 	depth int
 }
@@ -112,7 +117,7 @@ type compiler struct {
 func newCompiler(pkg source.Package, options Options) *compiler {
 	c := &compiler{
 		Options: options, pkg: pkg, substituting: true,
-		loader:     &template.Loader{ImportPath: options.ImportPath, Provided: options.Provided},
+		loader:     &template.Loader{ImportPath: options.ImportPath, Root: pkg.Root(), Provided: options.Provided},
 		usedInputs: map[string]bool{}, consulted: map[yamlfile.Pos]bool{}, secrets: value.Secrets{},
 		packed: map[packing]*artifact.Bundle{}, bundles: map[string]*artifact.Bundle{},
 	}
@@ -129,9 +134,13 @@ func (c *compiler) check() *scope {
 	if c.entry.Topology == nil {
 		return nil
 	}
-	top := c.newScope(c.entry, nil)
-	for i := 0; i < len(c.scopes); i++ { //nolint:intrange // checking a scope adds more
+	top := c.newScope(c.entry, nil, nil)
+	for i := 0; i < len(c.scopes) && c.created <= maxNodes; i++ {
 		c.scopes[i].check()
+	}
+	if c.created > maxNodes {
+		c.problems.Errorf(yamlfile.Pos{File: c.entry.Path.String()}, "count and substitution make more than the limit of %d nodes; split the topology", maxNodes)
+		return top
 	}
 	c.checkOrder()
 	for _, n := range c.nodes {
@@ -150,11 +159,11 @@ func (c *compiler) checkOptions() {
 	abstract, inputs := map[string]bool{}, map[string]bool{}
 	for _, s := range c.scopes {
 		for name := range s.Inputs {
-			inputs[s.inputKey(name)] = true
+			inputs[s.inputKeys(name)[0]] = true
 			c.usedInputs[name] = true // if only to be overridden
 		}
 		if s.parent != nil {
-			abstract[s.parent.id] = true
+			abstract[s.parent.id], abstract[s.parent.path] = true, true
 		}
 	}
 	for _, name := range template.Names(c.Inputs) {
@@ -176,6 +185,9 @@ func (c *compiler) checkOptions() {
 		}
 	}
 }
+
+// mayBeUnknown reports whether an unknown value is one that a check does not have, or that was reported as wrong.
+func (c *compiler) mayBeUnknown() bool { return c.validating || c.problems.Errors() > 0 }
 
 // blockf reports what stops a deployment, but does not make a template invalid.
 func (c *compiler) blockf(at yamlfile.Pos, format string, args ...any) {

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"errors"
 	"maps"
 	"slices"
 
@@ -14,14 +15,27 @@ import (
 // builder writes a checked topology out as instances.
 type builder struct {
 	*compiler
-	copies   map[*entity][]*instance
-	scaledBy map[*node][]*node
-	views    map[string]*instance
-	made     int
+	copies    map[*entity][]*instance
+	scaledBy  map[*node][]*node
+	views     map[string]*instance
+	groupings map[grouping]map[string][]*instance
+	// attached holds the relationships that attach each storage node.
+	attached map[*node][]*relationship
+
+	madeNodes, madeLinks int
 }
 
 func (c *compiler) emit(top *scope) *model.Model {
-	b := &builder{compiler: c, copies: map[*entity][]*instance{}, scaledBy: map[*node][]*node{}, views: map[string]*instance{}}
+	b := &builder{
+		compiler: c, copies: map[*entity][]*instance{}, scaledBy: map[*node][]*node{}, views: map[string]*instance{},
+		groupings: map[grouping]map[string][]*instance{},
+	}
+	for _, n := range c.nodes {
+		b.instances(n.entity)
+	}
+	if c.problems.Errors() > 0 {
+		return nil
+	}
 	m := &model.Model{Template: c.entry.Path.String(), Workflows: map[string]*model.Workflow{}, Secrets: c.secrets}
 	outside := &instance{}
 	m.Outputs = b.bindAll(top.outputs, outside)
@@ -38,7 +52,9 @@ func (c *compiler) emit(top *scope) *model.Model {
 			}
 		}
 	}
-	order(m)
+	if c.problems.Errors() == 0 {
+		order(m)
+	}
 	return m
 }
 
@@ -51,8 +67,8 @@ func (b *builder) addScope(m *model.Model, s *scope, from *instance) {
 		for _, def := range defs {
 			g := model.Group{Name: from.workflowName(def.Name), Type: def.Type.Name, Properties: map[string]value.Expr{}}
 			b.addProperties(g.Properties, s.groups[def], from)
-			for _, name := range def.Members {
-				for _, member := range b.seenFrom(from, s.named[name].actual().entity) {
+			for _, n := range s.actuals(def.Members) {
+				for _, member := range b.seenFrom(from, n.entity) {
 					g.Members = append(g.Members, member.id)
 				}
 			}
@@ -142,23 +158,21 @@ func (b *builder) bindAll(values map[string]value.Expr, from *instance) map[stri
 // bind points an expression at the instances that go with one. An attribute of several instances is a list.
 func (b *builder) bind(e value.Expr, from *instance) value.Expr {
 	result, err := e.Rewrite(func(call value.Expr) (value.Expr, error) {
-		if call.Function != attributeOf {
+		if call.Function == value.Unknown && b.problems.Errors() == 0 {
+			return call, errors.New("a value cannot be worked out")
+		} else if call.Function != attributeOf {
 			return value.Call(call.Function, call.Args...)
 		}
 		holder, _ := call.Args[0].Value.(*entity)
 		if holder.node == nil {
-			return b.bind(holder.initial(call.Args[1].Text()), from), nil
+			return within(b.bind(holder.initial(call.Args[1].Text()), from), call.Args[2:]), nil
 		}
 		var values []value.Expr
 		for _, i := range b.seenFrom(from, holder) {
 			if holder.node.inside != nil && holder.link == nil {
 				i = b.view(i, from)
 			}
-			v := b.attribute(holder, call.Args[1].Text(), i)
-			for _, key := range call.Args[2:] {
-				v, _ = value.Call(value.Index, v, key)
-			}
-			values = append(values, v)
+			values = append(values, within(b.attribute(holder, call.Args[1].Text(), i), call.Args[2:]))
 		}
 		if len(values) == 1 {
 			return values[0], nil
@@ -169,6 +183,13 @@ func (b *builder) bind(e value.Expr, from *instance) value.Expr {
 		b.problems.Errorf(yamlfile.Pos{File: b.entry.Path.String()}, "%s: %v", from.id, err)
 	}
 	return result
+}
+
+func within(v value.Expr, keys []value.Expr) value.Expr {
+	for _, key := range keys {
+		v, _ = value.Call(value.Index, v, key)
+	}
+	return v
 }
 
 // attribute returns an attribute of an instance. One that no operation writes is just its initial value.

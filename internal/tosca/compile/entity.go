@@ -3,10 +3,10 @@ package compile
 import (
 	"cmp"
 	"fmt"
+	"math/big"
 	"slices"
 
 	"terraform.local/nubes/internal/secret"
-	"terraform.local/nubes/internal/tosca/model"
 	"terraform.local/nubes/internal/tosca/template"
 	"terraform.local/nubes/internal/tosca/value"
 	"terraform.local/nubes/internal/yamlfile"
@@ -26,6 +26,8 @@ type entity struct {
 	outer, inner *entity
 	open         bool
 	sources      int
+	// allocated holds how much relationships have taken of each property.
+	allocated map[string]*big.Rat
 
 	propertyValues, initialValues memo
 	// read holds the names that functions read of an abstract node.
@@ -102,7 +104,7 @@ func (e *entity) find(name string, fallback bool) (value.Expr, yamlfile.Pos) {
 	open := e.open
 	if e.isNode() && s.Mapping != nil {
 		from, mapped := s.Mapping.Properties[template.Member{Node: e.node.template.Name, Name: name}]
-		if open = mapped && s.isOpen(); mapped && s.parent != nil && !s.parent.property(from).Unset() {
+		if open = open || mapped && s.isOpen(); mapped && s.parent != nil && !s.parent.property(from).Unset() {
 			return s.parent.property(from), s.parent.position(from)
 		}
 	}
@@ -150,7 +152,10 @@ func (e *entity) initial(name string) value.Expr {
 }
 
 func (e *entity) fromSubstitute(name string) (value.Expr, bool) {
-	if e.node == nil || e.link != nil || e.node.substitute() == nil {
+	if e.link != nil {
+		return e.link.fromSubstitute(name)
+	}
+	if e.node == nil || e.node.substitute() == nil {
 		return value.Expr{}, false
 	}
 	inner := place{scope: e.node.substitute()}
@@ -158,7 +163,7 @@ func (e *entity) fromSubstitute(name string) (value.Expr, bool) {
 		v, mapped := inner.scope.Mapping.Attributes[name]
 		return inner.evaluate(v), mapped
 	}
-	if e.inner != nil && e.inner.attribute(name) != nil {
+	if e.inner != nil && !e.inner.scope.isV2() && e.inner.attribute(name) != nil {
 		return reference(e.inner, name), true
 	}
 	fixed := inner.scope.Mapping.Fixed[e.definition.Name]
@@ -182,10 +187,11 @@ func (e *entity) check() {
 	var missing []string
 	for name, def := range e.properties {
 		v := e.property(name)
-		if v.Unset() && def.Required && !abstract {
+		if _, assigned := e.assigned.Properties[name]; v.Unset() && def.Required && !abstract && (def.Kind != value.Nil || !assigned && e.scope.isV2()) {
 			missing = append(missing, name)
 		}
 		if v.Value != nil {
+			def.Validate(v, e.position(name), e.resolve, e.scope.problems)
 			e.scope.secrets.Collect(v.Value, secret.IsName(name))
 		}
 	}
@@ -198,65 +204,7 @@ func (e *entity) check() {
 			e.initial(name)
 		}
 	}
-}
-
-// node is a node template within a scope.
-type node struct {
-	*entity
-	id           string
-	template     *template.Node
-	capabilities []*entity
-
-	related      map[string][]*relationship
-	namedTargets map[*template.Need]*relationship
-	// substituted and selected record that the choice was made, or failed.
-	substituted, selected bool
-	inside                *scope
-	chosen                *model.Substitute
-	selection             *node
-}
-
-func (s *scope) newNode(t *template.Node) *node {
-	n := &node{id: t.Name, template: t}
-	if s.parent != nil {
-		n.id = s.parent.id + "/" + t.Name
-	}
-	n.entity = newEntity(`node "`+t.Name+`"`, t.Pos, t.Type, t.Assignments)
-	n.place = place{scope: s, self: n.entity, node: n}
-	for _, def := range t.Type.Capabilities {
-		n.capabilities = append(n.capabilities, &entity{
-			place: n.place, pos: t.Pos, kind: def.Type, properties: def.Properties, attributes: def.Attributes,
-			assigned: t.Capabilities[def.Name], definition: def,
-		})
-	}
-	return n
-}
-
-func (n *node) capability(name string) *entity {
-	for _, c := range n.capabilities {
-		if c.definition.Name == name {
-			return c
-		}
-	}
-	return nil
-}
-
-func (n *node) check() {
-	n.entity.check()
-	for _, c := range n.capabilities {
-		c.check()
-	}
-	if n.template.Select {
-		n.actual()
-		return
-	}
-	n.count()
-	if inside := n.substitute(); inside != nil {
-		n.mapWorkflows(inside)
-	} else {
-		n.checkOperations(n.template.Interfaces)
-	}
-	for _, r := range n.relationships() {
-		r.check()
+	for name, a := range e.assigned.Attributes {
+		e.attribute(name).Validate(e.initial(name), a.Pos, e.resolve, e.scope.problems)
 	}
 }

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strconv"
 
 	"terraform.local/nubes/internal/tosca/model"
 	"terraform.local/nubes/internal/tosca/template"
 	"terraform.local/nubes/internal/tosca/value"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 // place is where an expression stands, which gives its names their meaning.
@@ -21,6 +21,8 @@ type place struct {
 	link *relationship
 	// workflow holds the inputs of the workflow, within one.
 	workflow map[string]*template.Parameter
+	// probing marks a filter, to which what a node lacks is no error, but an unset value.
+	probing bool
 }
 
 // errOpen ends a search that leads out of what a check can see, or into what was reported already.
@@ -41,11 +43,24 @@ func (p place) evaluate(e value.Expr) value.Expr {
 	return result
 }
 
+// conform checks a computed value against its definition.
+func (p place) conform(def *template.Parameter, v value.Expr, at yamlfile.Pos) value.Expr {
+	v = def.Conform(v, at, p.scope.problems)
+	def.Validate(v, at, p.resolve, p.scope.problems)
+	return v
+}
+
 func (p place) apply(call value.Expr) (value.Expr, error) {
 	var read func(args []value.Expr) (value.Expr, error)
 	switch call.Function {
+	case template.Calculate:
+		formula, _ := call.Args[0].Value.(*template.Formula)
+		return formula.Evaluate(p.resolve, p.scope.problems).Expr, nil
 	case template.GetInput:
-		read = p.getInput
+		read = func(args []value.Expr) (value.Expr, error) {
+			input, err := p.getInput(args)
+			return input.Expr, err
+		}
 	case template.GetProperty:
 		read = func(args []value.Expr) (value.Expr, error) { return p.get(args, false) }
 	case template.GetAttribute:
@@ -69,42 +84,16 @@ func (p place) apply(call value.Expr) (value.Expr, error) {
 	return result, err
 }
 
-func (p place) getInput(args []value.Expr) (value.Expr, error) {
+func (p place) getInput(args []value.Expr) (template.Operand, error) {
 	name := args[0].Text()
 	if def := p.workflow[name]; def != nil {
-		return descend(value.Expr{Function: model.WorkflowInput, Args: args[:1]}, def, args[1:])
+		return def.Descend(name, value.Expr{Function: model.WorkflowInput, Args: args[:1]}, args[1:], value.Lookup)
 	}
 	def := p.scope.Inputs[name]
 	if def == nil {
-		return unknown, fmt.Errorf("input %q is not declared%s", name, template.Hint(name, p.scope.Inputs))
+		return template.Unknown, fmt.Errorf("input %q is not declared%s", name, template.Hint(name, p.scope.Inputs))
 	}
-	return descend(p.scope.input(name), def, args[1:])
-}
-
-// descend follows keys into a value, checking them against its definition.
-func descend(e value.Expr, def *template.Parameter, path []value.Expr) (value.Expr, error) {
-	schema := &def.Schema
-	for _, key := range path {
-		function, members := value.Lookup, schema.Members()
-		_, notIndex := strconv.Atoi(key.Text())
-		switch {
-		case schema.Kind.IsScalar():
-			return unknown, fmt.Errorf("%s holds a %s there, which has no member %q", def.Name, schema, key.Text())
-		case schema.Kind == value.List && key.Known() && notIndex != nil:
-			return unknown, fmt.Errorf("%s holds a list there, and %q is no index", def.Name, key.Text())
-		case members == nil || !key.Known():
-			schema = schema.Element()
-		case members[key.Text()] == nil:
-			return unknown, fmt.Errorf("data type %s has no property %q%s", schema, key.Text(), template.Hint(key.Text(), members))
-		default:
-			function, schema = value.Index, &members[key.Text()].Schema
-		}
-		var err error
-		if e, err = value.Call(function, e, key); err != nil {
-			return unknown, fmt.Errorf("%s: %w", def.Name, err)
-		}
-	}
-	return e, nil
+	return def.Descend(name, p.scope.input(name), args[1:], value.Lookup)
 }
 
 // subjects returns what the first argument of a function names, in the order in which to search.
@@ -139,7 +128,12 @@ func (p place) subjects(name string) (iter.Seq[*entity], error) {
 		return nil, errOpen
 	}
 	if link := p.scope.Relationship(name); link != nil {
-		return p.scope.usesOf(link), nil
+		return p.scope.usesOf(name, link), nil
+	}
+	for _, g := range slices.Concat(p.scope.Groups, p.scope.Policies) {
+		if g.Name == name {
+			return only(p.scope.groups[g])
+		}
 	}
 	return nil, fmt.Errorf("unknown node template %q%s", name, template.Hint(name, p.scope.named))
 }
@@ -234,10 +228,11 @@ func (q query) own(e *entity) (value.Expr, error) {
 		if e.properties[name] == nil {
 			return unknown, errAbsent
 		}
-		return descend(e.property(name), e.properties[name], path)
+		result, err := e.properties[name].Descend(name, e.property(name), path, value.Lookup)
+		return result.Expr, err
 	}
 	if def := e.attribute(name); def != nil {
-		_, err := descend(unknown, def, path)
+		_, err := def.Descend(name, unknown, path, value.Lookup)
 		return reference(e, name, path...), err
 	}
 	if e.storesUndeclared(name) {

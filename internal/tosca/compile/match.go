@@ -1,24 +1,25 @@
 package compile
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"terraform.local/nubes/internal/secret"
 	"terraform.local/nubes/internal/tosca/template"
-	"terraform.local/nubes/internal/tosca/value"
 )
 
 // wanted is what a need asks of a capability, whatever its values.
 type wanted struct {
 	node, capability, relationship *template.Type
 	name                           string
+	// template names the one whose copies are asked, for a source of that type. whole asks for nodes, not capabilities.
+	template string
+	source   *template.Type
+	whole    bool
 }
 
 func wantedBy(need *template.Need) wanted {
-	return wanted{need.TargetType, need.CapabilityType, need.Link.Type, need.CapabilityName}
+	return wanted{node: need.TargetType, capability: need.CapabilityType, relationship: need.Link.Type, name: need.CapabilityName}
 }
 
 func (w wanted) String() string {
@@ -32,8 +33,22 @@ func (w wanted) String() string {
 	return text
 }
 
+// describe adds to String where the capability must be: on the copies of a template, if one is named.
+func (w wanted) describe(template string) string {
+	switch {
+	case template != "":
+		return fmt.Sprintf("%s on node %q", w, template)
+	case w.node != nil:
+		return fmt.Sprintf("%s on a %s", w, w.node.Name)
+	}
+	return w.String()
+}
+
 // offeredBy returns the capabilities of a node that fit, first those that the relationship type lists as valid.
 func (w wanted) offeredBy(n *node) []*entity {
+	if w.whole {
+		return []*entity{n.entity}
+	}
 	var valid, others []*entity
 	for _, c := range n.capabilities {
 		switch {
@@ -47,203 +62,96 @@ func (w wanted) offeredBy(n *node) []*entity {
 	return append(valid, others...)
 }
 
-// offers returns the capabilities in the scope that fit.
-func (s *scope) offers(w wanted) []*entity {
-	offers, known := s.matches[w]
-	if !known {
+// pool returns the offers in the scope that fit.
+func (s *scope) pool(w wanted) *pool {
+	if s.pools[w] == nil {
+		var offers []*entity
 		for _, n := range s.members {
 			if n.kind.Is(w.node) && !n.template.Select {
 				offers = append(offers, w.offeredBy(n)...)
 			}
 		}
-		s.matches[w] = offers
+		s.keep(w, offers)
 	}
-	return offers
+	return s.pools[w]
 }
 
-// demand is a property that filters compare for equality, of the offers for something.
-type demand struct {
-	wanted
-	capability, property string
+func (s *scope) keep(w wanted, offers []*entity) {
+	if s.pools == nil {
+		s.pools = map[wanted]*pool{}
+	}
+	s.pools[w] = &pool{offers: offers}
 }
 
-// shortlist returns fewer offers if the filter demands a certain text, so that thousands of nodes that each look for
-// their own target do not each look at all.
-func (n *node) shortlist(need *template.Need) []*entity {
-	s, w := n.scope, wantedBy(need)
-	if need.TargetFilter == nil {
-		return s.offers(w)
-	}
-	for _, clause := range need.TargetFilter.Clauses {
-		if clause.Operator != "equal" || !clause.Operand.Known() {
-			continue
-		}
-		key := demand{w, clause.Capability, clause.Property}
-		if _, known := s.byText[key]; !known {
-			s.byText[key] = indexByText(s.offers(w), clause)
-		}
-		if offers := s.byText[key][clause.Operand.Text()]; len(offers) > 0 {
-			return offers
-		}
-	}
-	return s.offers(w)
-}
-
-// indexByText returns nil unless the property is a literal string in every offer.
-func indexByText(offers []*entity, clause template.Clause) map[string][]*entity {
-	index := map[string][]*entity{}
-	for _, c := range offers {
-		holder := c.node.entity
-		if clause.Capability != "" {
-			holder = c.node.capability(clause.Capability)
-		}
-		if holder == nil || holder.properties[clause.Property] == nil || holder.properties[clause.Property].Kind != value.String || !holder.isLiteral(clause.Property) {
-			return nil
-		}
-		text := holder.property(clause.Property).Text()
-		index[text] = append(index[text], c)
-	}
-	return index
-}
-
-// search finds the target of a need that names none: the first that fits, if possible one that the requirement does
-// not use yet and that lists the node's type as a valid source.
+// search finds the target of a need that names none: the first that fits, if possible one that lists the node's type
+// as a valid source and that the requirement does not use yet.
 func (n *node) search(need *template.Need, taken []*relationship, unassigned bool) *relationship {
-	const reasonsShown = 5
-	var best, rival *entity
-	var reasons []string
-	bestFlaws := 0
-	for _, c := range n.shortlist(need) {
-		if c.node == n || !hasRoom(c) {
-			continue
-		}
-		if why := n.fails(need.TargetFilter, c.node); why != "" {
-			if len(reasons) < reasonsShown {
-				reasons = append(reasons, fmt.Sprintf("\n  %s: %s", c.node.template.Name, why))
-			}
-			continue
-		}
-		flaws := 0
-		if slices.ContainsFunc(taken, func(r *relationship) bool { return r.target == c }) {
-			flaws++
-		}
-		if !n.kind.IsAny(c.definition.ValidSources) {
-			flaws += 2
-		}
-		if best == nil || flaws < bestFlaws {
-			best, rival, bestFlaws = c, nil, flaws
-		} else if flaws == bestFlaws && rival == nil && c.node != best.node {
-			rival = c
-		}
-		if rival != nil && bestFlaws == 0 {
-			break
-		}
+	p := n.scope.pool(wantedBy(need))
+	tests := n.tests(need.TargetFilter, func(c *entity) place { return n.toward(need, c) })
+	welcomes := func(c *entity) bool { return n.kind.IsAny(c.definition.ValidSources) }
+	best, rival := n.best(need, taken, p, append(slices.Clip(tests), test{key: testKey{source: n.kind}, passes: welcomes}), welcomes)
+	if best == nil {
+		best, rival = n.best(need, taken, p, tests, func(*entity) bool { return true })
 	}
 	switch {
 	case best == nil && unassigned && n.template.Substitute && n.substitute() == nil:
 		return nil // the substitute may not need it
 	case best == nil:
-		on := ""
-		if need.TargetType != nil {
-			on = " on a " + need.TargetType.Name
-		}
-		n.scope.problems.Errorf(need.Pos, "requirement %q of %s has no candidate: it needs %s%s%s", need.Name, n, wantedBy(need), on, strings.Join(reasons, ""))
+		why := reasons(p.offers[p.firstWithRoom("", hasRoom):], func(c *entity) string {
+			if c.node == n || !hasRoom(c) {
+				return ""
+			}
+			return n.toward(need, c).fails(need.TargetFilter, c.node)
+		})
+		n.scope.problems.Errorf(need.Pos, "requirement %q of %s has no candidate: it needs %s%s", need.Name, n, wantedBy(need).describe(""), why)
 		return nil
 	case rival != nil && need.Occurrences.Min <= 1:
-		n.scope.problems.Warnf(need.Pos, "requirement %q of %s takes %s, but %s fits too; name the one you mean", need.Name, n, best.node, rival.node)
+		n.warnOfRival(need, best.node, rival.node)
 	}
 	return n.connect(need, best)
 }
 
-// fails returns why a node does not pass a filter that is written here, or "". What only a check does not know passes.
-func (p place) fails(filter *template.Filter, n *node) string {
-	if filter == nil {
-		return ""
+// toward returns the place of the filter of a need. One that a type of TOSCA 2.0 gave it stands in the relationship.
+func (n *node) toward(need *template.Need, c *entity) place {
+	if need.TargetFilter == nil || need.TargetFilter.Conditions == nil {
+		return n.place
 	}
-	for _, clause := range filter.Clauses {
-		holders := []*entity{n.entity}
-		if c := n.capability(clause.Capability); c != nil {
-			holders = []*entity{c}
-		} else if clause.Capability != "" {
-			holders = slices.DeleteFunc(slices.Clone(n.capabilities), func(c *entity) bool {
-				return clause.CapabilityType == nil || !c.kind.Is(clause.CapabilityType)
-			})
-		}
-		why := fmt.Sprintf("it has no capability %q", clause.Capability)
-		for _, holder := range holders {
-			if why = p.breaks(clause, holder); why == "" {
-				break
-			}
-		}
-		if why != "" {
-			return why
-		}
-	}
-	return ""
+	return n.newRelationship(need, need.Link, c).place
 }
 
-func (p place) breaks(clause template.Clause, e *entity) string {
-	name := e.key(clause.Property)
-	def, v, operand := e.properties[clause.Property], e.property(clause.Property), p.evaluate(clause.Operand)
-	constraint := value.Constraint{Operator: clause.Operator, Operand: operand.Value}
-	switch {
-	case !v.Known() || !operand.Known():
-		if p.scope.validating || p.scope.problems.Errors() > 0 {
-			return ""
+// best returns the first offer that fits, and one of another node that fits as well.
+func (n *node) best(need *template.Need, taken []*relationship, p *pool, tests []test, eligible func(*entity) bool) (best, rival *entity) {
+	bestIsTaken := false
+	for c := range p.sift(tests, p.firstWithRoom("", hasRoom), len(p.offers)) {
+		if c.node == n || !hasRoom(c) || !eligible(c) || n.toward(need, c).fails(need.TargetFilter, c.node) != "" || n.forbidden(need, c) != "" {
+			continue
 		}
-		return name + " is not known before deployment"
-	case v.Unset():
-		return fmt.Sprintf("%s is not set, and must be %s", name, constraint)
-	case constraint.Holds(def.Kind, v.Value):
-		return ""
-	case secret.IsName(name):
-		return name + " does not fit"
-	}
-	return fmt.Sprintf("%s is %s, and must be %s", name, v.Text(), constraint)
-}
-
-// actual returns the node itself or, for one with the select directive, the one that it stands for. That is nil if
-// there is none.
-func (n *node) actual() *node {
-	if !n.template.Select {
-		return n
-	}
-	if n.selected {
-		return n.selection
-	}
-	n.selected = true
-	if n.scope.validating {
-		n.selection = n
-		return n
-	}
-	var fitting []*node
-	var report strings.Builder
-	for s := n.scope; s != nil && len(fitting) == 0; s = s.outside() {
-		for _, other := range s.members {
-			if other.template.Select || !other.kind.Is(n.kind) || n.isInside(other) {
-				continue
-			}
-			why := n.fails(n.template.Filter, other)
-			if fmt.Fprintf(&report, "\n  %s: %s", other.id, cmp.Or(why, "fits")); why == "" {
-				fitting = append(fitting, other)
-			}
+		isTaken := slices.ContainsFunc(taken, func(r *relationship) bool { return r.target == c })
+		if best == nil || bestIsTaken && !isTaken {
+			best, rival, bestIsTaken = c, nil, isTaken
+		} else if isTaken == bestIsTaken && rival == nil && c.node != best.node {
+			rival = c
+		}
+		if rival != nil && !bestIsTaken {
+			break
 		}
 	}
-	if len(fitting) != 1 {
-		n.scope.problems.Errorf(n.pos, "%s must select one %s of the topology, but %d fit%s", n, n.kind.Name, len(fitting), &report)
-		return nil
-	}
-	n.selection = fitting[0]
-	return n.selection
+	return best, rival
 }
 
-func (s *scope) outside() *scope {
-	if s.parent == nil {
-		return nil
-	}
-	return s.parent.scope
+func (n *node) warnOfRival(need *template.Need, target, rival *node) {
+	n.scope.problems.Warnf(need.Pos, "requirement %q of %s takes %s, but %s fits too; name the one you mean", need.Name, n, target, rival)
 }
 
-func (n *node) isInside(other *node) bool {
-	return n.scope.parent != nil && (n.scope.parent == other || n.scope.parent.isInside(other))
+const maxNodesShown = 5
+
+// reasons lists the first few offers of which something is said, a line each.
+func reasons(offers []*entity, verdict func(*entity) string) string {
+	var lines []string
+	for i := 0; i < len(offers) && len(lines) < maxNodesShown; i++ {
+		if why := verdict(offers[i]); why != "" {
+			lines = append(lines, fmt.Sprintf("\n  %s: %s", offers[i].node.id, why))
+		}
+	}
+	return strings.Join(lines, "")
 }

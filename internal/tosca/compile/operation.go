@@ -123,13 +123,17 @@ func (e *entity) input(def *template.Parameter) value.Expr {
 		v, _ = value.Call(value.ScalarText, v)
 	}
 	if _, isText := v.Value.(string); isText || def.Kind != value.String {
-		v = def.Conform(v, def.Pos, e.scope.problems)
+		v = e.conform(def, v, def.Pos)
 	}
 	e.scope.secrets.Collect(v.Value, secret.IsName(def.Name))
 	return v
 }
 
 func (e *entity) mapOutput(op *operation, output string, mapping template.OutputMapping) {
+	if mapping.Walks {
+		e.storeAlong(op, output, mapping)
+		return
+	}
 	problems, path := e.scope.problems, mapping.Path[1:]
 	subjects, err := e.subjects(mapping.Path[0])
 	if err != nil {
@@ -216,13 +220,7 @@ func (c *compiler) locate(a *template.Artifact) source.Path {
 	if !rooted {
 		return a.Dir.Join(a.File)
 	}
-	root := c.pkg.Entry.Dir()
-	for dir := root.Abs(); dir.IsDir() && dir.Dir() != dir; dir = dir.Dir() {
-		if dir.Join("TOSCA-Metadata/TOSCA.meta").IsFile() || dir.Join("TOSCA.meta").IsFile() {
-			root = dir
-			break
-		}
-	}
+	root := c.loader.Root
 	if _, err := root.Join(name).Stat(); err != nil {
 		return a.Dir.Join(a.File)
 	}

@@ -19,6 +19,8 @@ type relationship struct {
 	source *node
 	// target is a capability of the node that was matched, which may be abstract.
 	target *entity
+	// index is its place among those of its requirement, and twins counts the earlier ones with the same target node.
+	index, twins int
 	// guessed marks a target that the template does not name.
 	guessed bool
 	// takenOver marks a relationship of an abstract node whose operations a node of the substitute runs.
@@ -51,14 +53,14 @@ func (r *relationship) end() *node {
 }
 
 func isHosting(t *template.Type) bool {
-	return t.Is(template.Normative(template.RelationshipType, "HostedOn"))
+	return t.Is(template.Normative(template.RelationshipType, "HostedOn")) || t.Named("HostedOn")
 }
 
 func (r *relationship) check() {
 	r.entity.check()
 	r.checkOperations(r.form.Interfaces)
-	if r.need.Target != "" {
-		if why := r.source.fails(r.need.TargetFilter, r.target.node); why != "" {
+	if r.need.Target != "" && !r.source.scope.isV2() {
+		if why := r.source.toward(r.need, r.target).fails(r.need.TargetFilter, r.target.node); why != "" {
 			r.scope.problems.Errorf(r.need.Pos, "%s does not pass the node_filter: %s", r.target.node, why)
 		}
 	}
@@ -114,10 +116,17 @@ func (n *node) mayHaveHost() bool {
 	})
 }
 
-// usesOf yields the relationships made from a relationship template.
-func (s *scope) usesOf(link *template.Relationship) iter.Seq[*entity] {
+// usesOf yields the relationships made from a relationship template. One that no requirement names stands for itself.
+func (s *scope) usesOf(name string, link *template.Relationship) iter.Seq[*entity] {
 	return func(yield func(*entity) bool) {
-		for _, n := range s.members {
+		if len(s.usersOf(link)) == 0 {
+			if s.unnamed[link] == nil {
+				e := newEntity(fmt.Sprintf("relationship template %q", name), link.Pos, link.Type, link.Assignments)
+				e.place, s.unnamed[link] = place{scope: s, self: e}, e
+			}
+			yield(s.unnamed[link])
+		}
+		for _, n := range s.usersOf(link) {
 			for _, need := range n.template.Needs {
 				if need.Link != link {
 					continue
@@ -132,18 +141,39 @@ func (s *scope) usesOf(link *template.Relationship) iter.Seq[*entity] {
 	}
 }
 
+func (s *scope) usersOf(link *template.Relationship) []*node {
+	if s.users == nil {
+		s.users, s.unnamed = map[*template.Relationship][]*node{}, map[*template.Relationship]*entity{}
+		for _, n := range s.members {
+			for _, need := range n.template.Needs {
+				s.users[need.Link] = append(s.users[need.Link], n)
+			}
+		}
+	}
+	return s.users[link]
+}
+
+// checkUnnamed checks the relationship templates that no requirement names, as TOSCA 2.0 wants each to be valid.
+func (s *scope) checkUnnamed() {
+	if !s.isV2() || !s.validating {
+		return
+	}
+	for _, name := range s.RelationshipNames() {
+		if link := s.Relationship(name); link != nil && len(s.usersOf(link)) == 0 {
+			for e := range s.usesOf(name, link) {
+				e.check()
+			}
+		}
+	}
+}
+
 // fulfil returns the relationships of one requirement.
 func (n *node) fulfil(def *template.Requirement) []*relationship {
 	if related, known := n.related[def.Name]; known {
 		return related
 	}
-	var needs []*template.Need
-	for _, need := range n.template.Needs {
-		if need.Requirement == def {
-			needs = append(needs, need)
-		}
-	}
-	outer, mapped := n.outerRelationships(def)
+	needs := n.needsOf(def)
+	outer, mapped := n.outerRelationships(def.Name)
 	if len(needs) == 0 && def.Occurrences.Min == 0 && len(outer) == 0 {
 		return nil
 	}
@@ -151,6 +181,54 @@ func (n *node) fulfil(def *template.Requirement) []*relationship {
 		n.related = map[string][]*relationship{}
 	}
 	n.related[def.Name] = nil // a filter that leads back here finds nothing
+	fulfil := n.fulfilOccurrences
+	if n.scope.isV2() {
+		fulfil = n.fulfilCounts
+	}
+	n.scope.fulfilling++
+	related := fulfil(def, needs, outer, mapped)
+	n.scope.fulfilling--
+	if len(related) > def.Occurrences.Max && (!n.scope.isV2() || len(outer) > 0) {
+		n.scope.problems.Errorf(related[def.Occurrences.Max].need.Pos, "requirement %q occurs %d times in %s, but its type allows %d",
+			def.Name, len(related), n, def.Occurrences.Max)
+	}
+	earlier := map[*node]int{}
+	for i, r := range related {
+		r.index, r.twins = i, earlier[r.target.node]
+		earlier[r.target.node]++
+	}
+	n.related[def.Name] = related
+	return related
+}
+
+func (n *node) needsOf(def *template.Requirement) []*template.Need {
+	var needs []*template.Need
+	for _, need := range n.template.Needs {
+		if need.Requirement == def {
+			needs = append(needs, need)
+		}
+	}
+	return needs
+}
+
+// fulfilInTurn has the needs that name their targets go first, so that the others take only the capabilities that are
+// left. The optional ones of TOSCA 2.0 wait until all others are through.
+func (s *scope) fulfilInTurn() {
+	for _, named := range []bool{true, false} {
+		for _, n := range s.members {
+			for _, need := range n.template.Needs {
+				if !s.isV2() {
+					n.toNamed(need)
+				} else if named == (need.Target != "") && !need.Optional && !n.template.Select {
+					n.relate(need)
+				}
+			}
+		}
+	}
+}
+
+// fulfilOccurrences follows the rules of the Simple Profile.
+func (n *node) fulfilOccurrences(def *template.Requirement, needs []*template.Need, outer []*relationship, mapped bool) []*relationship {
 	related, left := []*relationship(nil), template.Unassigned(def, n.pos)
 	if len(outer) > 0 || mapped && n.scope.isOpen() {
 		// Assignments without a target then only refine the relationships that come from outside.
@@ -173,11 +251,6 @@ func (n *node) fulfil(def *template.Requirement) []*relationship {
 			related = append(related, r)
 		}
 	}
-	if len(related) > def.Occurrences.Max {
-		n.scope.problems.Errorf(related[def.Occurrences.Max].need.Pos, "requirement %q occurs %d times in %s, but its type allows %d",
-			def.Name, len(related), n, def.Occurrences.Max)
-	}
-	n.related[def.Name] = related
 	return related
 }
 
@@ -188,18 +261,22 @@ func (n *node) mustFulfil(def *template.Requirement) bool {
 	return !n.template.Select && (inside == nil || len(inside.Mapping.Requirements[def.Name]) > 0)
 }
 
-// outerRelationships returns the relationships of the abstract node that are mapped to a requirement of this one.
-func (n *node) outerRelationships(def *template.Requirement) (outer []*relationship, mapped bool) {
+// outerRelationships returns the relationships of the abstract node that are mapped to a requirement of this one, or
+// for no name to the node itself.
+func (n *node) outerRelationships(requirement string) (outer []*relationship, mapped bool) {
 	s := n.scope
 	if s.Mapping == nil {
 		return nil, false
 	}
-	for _, outerDef := range s.Mapping.Type.Requirements {
-		if !slices.Contains(s.Mapping.Requirements[outerDef.Name], template.Member{Node: n.template.Name, Name: def.Name}) {
-			continue
-		}
-		if mapped = true; s.parent != nil && s.parent.kind.Requirement(outerDef.Name) != nil {
-			outer = append(outer, s.parent.fulfil(s.parent.kind.Requirement(outerDef.Name))...)
+	for _, def := range s.Mapping.Type.Requirements {
+		for _, route := range s.Mapping.Requirements[def.Name] {
+			if route.Node != n.template.Name || route.Name != requirement {
+				continue
+			}
+			if mapped = true; s.parent != nil && s.parent.kind.Requirement(def.Name) != nil {
+				all := s.parent.fulfil(s.parent.kind.Requirement(def.Name))
+				outer = append(outer, all[min(route.From, len(all)):min(route.To, len(all))]...)
+			}
 		}
 	}
 	return outer, mapped
@@ -207,6 +284,9 @@ func (n *node) outerRelationships(def *template.Requirement) (outer []*relations
 
 // inherit gives a node of a substitute the target of the abstract node's relationship.
 func (n *node) inherit(outer *relationship, need *template.Need) *relationship {
+	if n.scope.isV2() && len(need.Link.Properties)+len(need.Link.Attributes) > 0 {
+		return n.newRelationship(need, need.Link, outer.target)
+	}
 	if !outer.takenOver && outer.kind.Is(need.Link.Type) && !refines(need.Link) {
 		r := n.newRelationship(need, outer.form, outer.target)
 		r.scope, r.node, r.guessed, outer.takenOver = outer.scope, outer.node, outer.guessed, true
@@ -238,13 +318,8 @@ func (n *node) toNamed(need *template.Need) *relationship {
 		n.namedTargets = map[*template.Need]*relationship{}
 	}
 	n.namedTargets[need] = nil
-	if target = cmp.Or(target.actual(), target); !target.kind.Is(need.TargetType) {
-		n.scope.problems.Errorf(need.Pos, "requirement %q needs a node of type %s, but %s is a %s", need.Name, need.TargetType.Name, target, target.kind.Name)
-		return nil
-	}
-	offers := wantedBy(need).offeredBy(target)
+	offers := n.offeredBy(need, cmp.Or(target.actual(), target))
 	if len(offers) == 0 {
-		n.scope.problems.Errorf(need.Pos, "requirement %q needs %s, which %s does not have", need.Name, wantedBy(need), target)
 		return nil
 	}
 	c := offers[max(slices.IndexFunc(offers, hasRoom), 0)]
@@ -253,6 +328,28 @@ func (n *node) toNamed(need *template.Need) *relationship {
 	}
 	n.namedTargets[need] = n.connect(need, c)
 	return n.namedTargets[need]
+}
+
+// offeredBy returns the capabilities of a named target that fit a need, and reports why there are none.
+func (n *node) offeredBy(need *template.Need, target *node) []*entity {
+	if !target.kind.Is(need.TargetType) {
+		n.scope.problems.Errorf(need.Pos, "requirement %q needs a node of type %s, but %s is a %s", need.Name, need.TargetType.Name, target, target.kind.Name)
+		return nil
+	}
+	offers := wantedBy(need).offeredBy(target)
+	if len(offers) == 0 {
+		n.scope.problems.Errorf(need.Pos, "requirement %q needs %s, which %s does not have", need.Name, wantedBy(need), target)
+		return nil
+	}
+	why := n.forbidden(need, offers[0])
+	if offers = slices.DeleteFunc(offers, func(c *entity) bool { return n.forbidden(need, c) != "" }); len(offers) == 0 {
+		n.scope.problems.Errorf(need.Pos, "requirement %q cannot lead to %s: %s", need.Name, target, why)
+	}
+	return offers
+}
+
+func isAttachment(t *template.Type) bool {
+	return t.Is(template.Normative(template.RelationshipType, "AttachesTo"))
 }
 
 func hasRoom(c *entity) bool { return c.sources < c.definition.Occurrences.Max }
@@ -289,6 +386,9 @@ func (c *compiler) checkOrder() {
 	}
 	var ids []string
 	report := c.problems.Errorf
+	if cycle[0].scope.isV2() {
+		report = c.blockf // it is valid there, but has no order
+	}
 	for i, n := range cycle {
 		ids = append(ids, n.id)
 		if i > 0 && slices.ContainsFunc(cycle[i-1].relationships(), func(r *relationship) bool { return r.guessed && r.target.node == n }) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"terraform.local/nubes/internal/tosca/template"
+	"terraform.local/nubes/internal/yamlfile"
 )
 
 func (n *node) scalable() *entity {
@@ -30,7 +31,7 @@ func (n *node) count() int {
 	for i, name := range [...]string{"min_instances", "default_instances", "max_instances"} {
 		v := c.property(name)
 		if !v.Known() {
-			if !n.scope.validating && n.scope.problems.Errors() == 0 {
+			if !n.scope.mayBeUnknown() {
 				n.scope.problems.Errorf(c.position(name), "%s must be known before deployment", name)
 			}
 			return 1
@@ -73,12 +74,13 @@ func (i *instance) workflowName(name string) string {
 }
 
 // scalers returns the scaled nodes that multiply a node: the abstract node around it, those that it is hosted on or
-// bound to, and itself.
+// bound to, itself, and for storage that does not scale by itself the machine that it is attached to.
 func (b *builder) scalers(n *node) []*node {
 	all, known := b.scaledBy[n]
 	if known {
 		return all
 	}
+	b.scaledBy[n] = nil // attachments lead against the order of the nodes, and so may lead back here
 	add := func(others ...*node) {
 		for _, other := range others {
 			if !slices.Contains(all, other) {
@@ -96,17 +98,50 @@ func (b *builder) scalers(n *node) []*node {
 	}
 	for _, carrier := range carriers {
 		for e := range carrier.ends() {
-			// What is hosted on an abstract node goes with the inner node that scales for it.
-			for c := e.node.scalable(); c != nil; c = c.inner {
-				add(b.scalers(c.node)...)
-			}
-			add(b.scalers(e.node)...)
+			add(b.scalersWithin(e.node)...)
 		}
 	}
-	if c := n.scalable(); c != nil && c.inner == nil && n.count() != 1 {
+	if c := n.scalable(); c != nil && (c.inner == nil || c.inner.scope.isV2()) && n.count() != 1 {
 		add(n)
+	} else if c == nil || n.count() == 1 {
+		add(b.attachedScalers(n)...)
 	}
 	b.scaledBy[n] = all
+	return all
+}
+
+// scalersWithin adds to the scalers of an abstract node the inner node that scales for it.
+func (b *builder) scalersWithin(n *node) []*node {
+	var all []*node
+	for c := n.scalable(); c != nil; c = c.inner {
+		all = append(all, b.scalers(c.node)...)
+	}
+	return append(all, b.scalers(n)...)
+}
+
+// attachedScalers returns the scalers of the machine that storage is attached to.
+func (b *builder) attachedScalers(storage *node) []*node {
+	if b.attached == nil {
+		b.attached = map[*node][]*relationship{}
+		for _, n := range b.nodes {
+			for _, r := range n.relationships() {
+				// One from another scope only carries on that of an abstract node.
+				if isAttachment(r.kind) && r.target.scope == n.scope {
+					b.attached[r.target.node] = append(b.attached[r.target.node], r)
+				}
+			}
+		}
+	}
+	var all []*node
+	for i, r := range b.attached[storage] {
+		scalers := b.scalersWithin(r.source)
+		lacks := func(some []*node) func(*node) bool { return func(n *node) bool { return !slices.Contains(some, n) } }
+		if i > 0 && (slices.ContainsFunc(scalers, lacks(all)) || slices.ContainsFunc(all, lacks(scalers))) {
+			b.problems.Errorf(r.need.Pos, "%s is attached to both %s and %s, which scale apart; give each a storage node of its own",
+				storage, b.attached[storage][0].source, r.source)
+		}
+		all = scalers
+	}
 	return all
 }
 
@@ -132,11 +167,14 @@ func (b *builder) instances(e *entity) []*instance {
 }
 
 func (b *builder) multiply(n *node) []*instance {
+	if b.madeNodes > maxNodes {
+		return nil
+	}
 	all, scalers := []*instance{{id: n.id}}, b.scalers(n)
 	for _, scaler := range scalers {
 		count := scaler.count()
-		if len(all)*count > maxInstances || b.made > maxNodes {
-			b.problems.Errorf(scaler.pos, "scaling makes more than the limit of %d instances of one node, or %d nodes", maxInstances, maxNodes)
+		if len(all)*count > maxInstances {
+			b.problems.Errorf(scaler.pos, "scaling makes more than the limit of %d instances of one node", maxInstances)
 			return nil
 		}
 		var next []*instance
@@ -156,7 +194,10 @@ func (b *builder) multiply(n *node) []*instance {
 			i.id = strings.TrimSuffix(i.id, "[0]")
 		}
 	}
-	b.made += len(all)
+	if b.madeNodes += len(all); b.madeNodes > maxNodes {
+		b.problems.Errorf(yamlfile.Pos{File: b.entry.Path.String()}, "scaling makes more than the limit of %d nodes; split the topology", maxNodes)
+		return nil
+	}
 	return all
 }
 
@@ -170,23 +211,14 @@ func merged(a, b map[*node]int) map[*node]int {
 }
 
 func (b *builder) links(r *relationship) []*instance {
-	// The same requirement may lead to the same node twice.
-	twins := 0
-	if related := r.source.related[r.need.Name]; len(related) > 1 {
-		for _, other := range related[:slices.Index(related, r)] {
-			if other.target.node == r.target.node {
-				twins++
-			}
-		}
-	}
 	var all []*instance
 	for _, source := range b.instances(r.source.entity) {
 		for _, target := range b.seenFrom(source, r.end().entity) {
-			if b.made++; b.made > 10*maxNodes {
-				b.problems.Errorf(r.source.scope.members[0].pos, "scaling makes more than the limit of %d relationships", 10*maxNodes)
+			if b.madeLinks++; b.madeLinks > maxRelationships {
+				b.problems.Errorf(r.source.scope.members[0].pos, "scaling makes more than the limit of %d relationships", maxRelationships)
 				return nil
 			}
-			id := source.id + "." + r.need.Name + "->" + target.id + strings.Repeat("'", twins)
+			id := source.id + "." + r.need.Name + "->" + target.id + strings.Repeat("'", r.twins)
 			all = append(all, &instance{id: id, indexes: merged(source.indexes, target.indexes), source: source, target: target})
 		}
 	}
@@ -196,17 +228,48 @@ func (b *builder) links(r *relationship) []*instance {
 // seenFrom returns the copies of an entity that go with an instance: its own of what scales with it, all of the rest.
 func (b *builder) seenFrom(from *instance, e *entity) []*instance {
 	all := b.instances(e)
-	if len(from.indexes) == 0 {
+	if len(from.indexes) == 0 || len(all) == 0 {
 		return all
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(other *instance) bool {
-		for scaler, index := range other.indexes {
-			if own, shared := from.indexes[scaler]; shared && own != index {
-				return true
-			}
+	var shared []*node
+	for scaler := range all[0].indexes {
+		if _, both := from.indexes[scaler]; both {
+			shared = append(shared, scaler)
 		}
-		return false
-	})
+	}
+	if shared == nil {
+		return all
+	}
+	slices.SortFunc(shared, func(a, b *node) int { return a.serial - b.serial })
+	key := grouping{all[0], joined(shared, func(scaler *node) int { return scaler.serial })}
+	groups := b.groupings[key]
+	if groups == nil {
+		groups = map[string][]*instance{}
+		for _, i := range all {
+			indexes := i.among(shared)
+			groups[indexes] = append(groups[indexes], i)
+		}
+		b.groupings[key] = groups
+	}
+	return groups[from.among(shared)]
+}
+
+// grouping is the copies of an entity, known by the first, as they fall into groups by the indexes of some scalers.
+type grouping struct {
+	first   *instance
+	scalers string
+}
+
+func (i *instance) among(scalers []*node) string {
+	return joined(scalers, func(scaler *node) int { return i.indexes[scaler] })
+}
+
+func joined(nodes []*node, number func(*node) int) string {
+	var text []byte
+	for _, n := range nodes {
+		text = append(strconv.AppendInt(text, int64(number(n)), 10), ',')
+	}
+	return string(text)
 }
 
 // view returns an abstract node as an instance sees it: with only those copies of its inner nodes that go with that one.

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"terraform.local/nubes/internal/secret"
@@ -20,53 +21,79 @@ type scope struct {
 	parent *node
 	tags   []string
 
-	members []*node
-	named   map[string]*node
-	inputs  memo
-	matches map[wanted][]*entity
-	byText  map[demand]map[string][]*entity
+	// members is nil while the nodes are being counted. Of a template with a count, named holds the first copy.
+	members        []*node
+	named          map[string]*node
+	copies         map[string][]*node
+	inputs, counts memo
+	pools          map[wanted]*pool
+	// users holds the nodes that name each relationship template, and unnamed stands for one that has none.
+	users   map[*template.Relationship][]*node
+	unnamed map[*template.Relationship]*entity
+	// incoming holds the relationships to each capability, once all are known. Until then, fulfilling may be above zero.
+	incoming   map[*entity][]*relationship
+	fulfilling int
 
 	outputs   map[string]value.Expr
 	workflows map[string]*workflow
 	groups    map[*template.Group]*entity
 }
 
-func (c *compiler) newScope(file *template.File, parent *node) *scope {
-	s := &scope{compiler: c, Topology: file.Topology, file: file, parent: parent, matches: map[wanted][]*entity{}, byText: map[demand]map[string][]*entity{}}
-	s.named = make(map[string]*node, len(s.Nodes))
+func (c *compiler) newScope(file *template.File, parent *node, tags []string) *scope {
+	s := &scope{
+		compiler: c, Topology: file.Topology, file: file, parent: parent, tags: tags,
+		named: make(map[string]*node, len(file.Topology.Nodes)), groups: map[*template.Group]*entity{},
+	}
+	if c.scopes = append(c.scopes, s); parent != nil {
+		parent.inside = s
+	}
+	for _, g := range slices.Concat(s.Groups, s.Policies) {
+		e := newEntity(fmt.Sprintf("%s %q", strings.TrimSuffix(g.Type.Kind.String(), " type"), g.Name), g.Pos, g.Type, g.Assignments)
+		e.place, s.groups[g] = place{scope: s, self: e}, e
+	}
+	members := make([]*node, 0, len(s.Nodes))
 	for _, t := range s.Nodes {
-		n := s.newNode(t)
-		s.named[t.Name], s.members = n, append(s.members, n)
+		members = append(members, s.copiesOf(t)...)
 	}
-	c.scopes, c.nodes = append(c.scopes, s), append(c.nodes, s.members...)
-	if s.Mapping == nil {
-		return s
+	s.members, c.nodes = members, append(c.nodes, members...)
+	if s.Mapping != nil {
+		s.mapCapabilities()
 	}
-	for name, m := range s.Mapping.Capabilities {
-		inner := s.named[m.Node].capability(m.Name)
-		inner.open = parent == nil && c.validating
-		if parent != nil {
-			if inner.outer = parent.capability(name); inner.outer != nil {
-				inner.outer.inner = inner
-			}
-		}
+	for _, n := range s.members {
+		n.followDirectives()
 	}
 	return s
 }
+
+func (s *scope) mapCapabilities() {
+	for name, m := range s.Mapping.Capabilities {
+		if s.named[m.Node] == nil {
+			continue // its count is zero
+		}
+		inner, outer := s.named[m.Node].capability(m.Name), (*entity)(nil)
+		if s.parent != nil {
+			outer = s.parent.capability(name)
+		}
+		if outer != nil {
+			outer.inner = inner
+		}
+		if !s.isV2() {
+			inner.outer, inner.open = outer, inner.open || s.isOpen()
+		}
+	}
+}
+
+// isV2 reports whether the topology is written in TOSCA 2.0.
+func (s *scope) isV2() bool { return s.file.Version == template.V2 }
 
 // isOpen reports whether the topology is a substitute that is checked without a node to stand for.
 func (s *scope) isOpen() bool { return s.Mapping != nil && s.parent == nil && s.validating }
 
 func (s *scope) check() {
 	for _, name := range template.Names(s.Inputs) {
-		s.input(name)
+		s.Inputs[name].Validate(s.input(name), s.Inputs[name].Pos, place{scope: s}.resolve, s.problems)
 	}
-	// Named targets come first, so that the others take only the capabilities that are left.
-	for _, n := range s.members {
-		for _, need := range n.template.Needs {
-			n.toNamed(need)
-		}
-	}
+	s.fulfilInTurn()
 	for _, n := range s.members {
 		n.check()
 	}
@@ -74,28 +101,27 @@ func (s *scope) check() {
 	s.outputs = map[string]value.Expr{}
 	for _, name := range template.Names(s.Outputs) {
 		output := s.Outputs[name]
-		s.outputs[name] = output.Conform(here.evaluate(output.Default()), output.Pos, s.problems)
+		s.outputs[name] = here.conform(output, here.evaluate(output.Default()), output.Pos)
 	}
 	if s.isOpen() {
 		for _, e := range s.Mapping.Attributes {
 			here.evaluate(e)
 		}
+		s.checkFilter()
 	}
-	s.groups = map[*template.Group]*entity{}
-	for _, g := range append(s.Groups[:len(s.Groups):len(s.Groups)], s.Policies...) {
-		e := newEntity(fmt.Sprintf("%s %q", strings.TrimSuffix(g.Type.Kind.String(), " type"), g.Name), g.Pos, g.Type, g.Assignments)
-		e.place = place{scope: s, self: e}
-		e.check()
-		s.groups[g] = e
+	for _, g := range slices.Concat(s.Groups, s.Policies) {
+		s.groups[g].check()
 	}
+	s.checkUnnamed()
 	s.checkWorkflows()
 }
 
-func (s *scope) inputKey(name string) string {
+// inputKeys returns the names under which the user can give an input: for this substitute, and for all its copies.
+func (s *scope) inputKeys(name string) []string {
 	if s.parent == nil {
-		return name
+		return []string{name}
 	}
-	return s.parent.id + "." + name
+	return slices.Compact([]string{s.parent.id + "." + name, s.parent.path + "." + name})
 }
 
 // input returns the value of a declared input.
@@ -109,18 +135,14 @@ func (s *scope) input(name string) value.Expr {
 }
 
 func (s *scope) findInput(def *template.Parameter) value.Expr {
-	key := s.inputKey(def.Name)
-	if e, given := s.given(key, def); given {
-		return e
-	}
-	property, mapped := "", false
-	if s.Mapping != nil {
-		property, mapped = s.Mapping.Inputs[def.Name]
-	}
-	if mapped && s.parent != nil {
-		if e := s.parent.property(property); !e.Unset() {
-			return def.Conform(e, s.parent.position(property), s.problems)
+	keys := s.inputKeys(def.Name)
+	for _, key := range keys {
+		if e, given := s.given(key, def); given {
+			return e
 		}
+	}
+	if e, at := s.mapped(def.Name); !e.Unset() {
+		return def.Conform(e, at, s.problems)
 	}
 	// A name that the user's own template does not declare is meant for every substitute that does.
 	if s.parent != nil && s.entry.Topology.Inputs[def.Name] == nil {
@@ -137,20 +159,42 @@ func (s *scope) findInput(def *template.Parameter) value.Expr {
 		return e
 	}
 	for s.Asker != nil {
-		question := strings.TrimSpace(fmt.Sprintf("%s (%s) %s", key, &def.Schema, def.Description))
+		question := strings.TrimSpace(fmt.Sprintf("%s (%s) %s", keys[0], &def.Schema, def.Description))
 		// A bare Enter is no answer.
 		if text, err := s.Asker.Input(question, secret.IsName(def.Name)); err != nil {
 			s.Asker = nil
 		} else if strings.TrimSpace(text) != "" {
-			return s.readInput(key, Input{Text: text}, def)
+			return s.readInput(keys[0], Input{Text: text}, def)
 		}
 	}
 	about := ""
 	if def.Description != "" {
 		about = "\n  " + strings.Join(strings.Fields(def.Description), " ")
 	}
-	s.problems.Errorf(def.Pos, "input %q has no value; give it with --input %s=VALUE%s", def.Name, key, about)
+	s.problems.Errorf(def.Pos, "input %q has no value; give it with --input %s=VALUE%s", def.Name, keys[len(keys)-1], about)
 	return unknown
+}
+
+// mapped returns what the abstract node feeds into an input, and where it says so.
+func (s *scope) mapped(input string) (value.Expr, yamlfile.Pos) {
+	if s.parent == nil {
+		return value.Expr{}, yamlfile.Pos{}
+	}
+	if property, mapped := s.Mapping.Inputs[input]; mapped {
+		return s.parent.property(property), s.parent.position(property)
+	}
+	path := s.Mapping.Paths[input]
+	if path == nil {
+		return value.Expr{}, yamlfile.Pos{}
+	}
+	// The mapping may be for a derived type, with more capabilities than the node has.
+	p := s.parent.place
+	p.probing = true
+	result, err := p.resolve(value.Expr{Function: template.PropertyOf, Args: path})
+	if err != nil {
+		s.problems.Errorf(s.Inputs[input].Pos, "input %q: %v", input, err)
+	}
+	return result.Expr, s.parent.pos
 }
 
 func (s *scope) given(key string, def *template.Parameter) (value.Expr, bool) {

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"terraform.local/nubes/internal/tosca/model"
 	"terraform.local/nubes/internal/tosca/source"
-	"terraform.local/nubes/internal/yamlfile"
+	"terraform.local/nubes/internal/tosca/template"
+	"terraform.local/nubes/internal/tosca/value"
 )
 
 // substitute returns the scope that implements an abstract node, or nil.
@@ -19,21 +21,74 @@ func (n *node) substitute() *scope {
 		return n.inside
 	}
 	n.substituted = true
-	if len(s.nodes) > maxNodes {
-		s.problems.Errorf(yamlfile.Pos{File: s.entry.Path.String()}, "substitution makes more than the limit of %d nodes", maxNodes)
+	if s.created > maxNodes {
 		return nil
 	}
-	asked := slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Tags[""], s.tags, s.Tags[n.id]))))
+	asked := n.askedTags()
 	k := n.choose(asked)
 	if k == nil {
 		return nil
 	}
 	s.problems.Add(k.problems.Sorted()...)
-	n.inside, n.chosen = s.newScope(k.file, n), &model.Substitute{Template: k.path.String(), Tags: k.tags}
-	if k.passesTags {
-		n.inside.tags = asked
+	if n.chosen = (&model.Substitute{Template: k.path.String(), Tags: k.tags}); !k.passesTags {
+		asked = nil
 	}
-	return n.inside
+	return s.newScope(k.file, n, asked)
+}
+
+func (n *node) askedTags() []string {
+	s := n.scope
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Tags[""], s.tags, s.Tags[n.path], s.Tags[n.id]))))
+}
+
+// forced returns the substitute that the user named for the node, or for all its copies.
+func (n *node) forced() (source.Path, bool) {
+	path, forced := n.scope.Use[n.id]
+	if !forced {
+		path, forced = n.scope.Use[n.path]
+	}
+	return path, forced
+}
+
+// hasCandidate reports whether any template is there to substitute the node, be it a broken one.
+func (n *node) hasCandidate() bool {
+	_, forced := n.forced()
+	return forced || slices.ContainsFunc(n.scope.index(), func(k *candidate) bool {
+		return len(k.lacks(n.askedTags())) == 0 && (n.meantFor(k) && k.problems.Errors() > 0 || n.rejects(k) == "")
+	})
+}
+
+// checkFilter finds the mistakes in the substitution_filter of TOSCA 2.0, with no node to test.
+func (s *scope) checkFilter() {
+	if len(s.Mapping.Filter.Conditions) == 0 {
+		return
+	}
+	n := s.newNode(&template.Node{Name: s.Mapping.Type.Name, Type: s.Mapping.Type}, 0)
+	n.leaveOpen()
+	for _, condition := range s.Mapping.Filter.Conditions {
+		condition.Evaluate(n.resolve, s.problems)
+	}
+}
+
+// fromSubstitute returns the value that a substitute of TOSCA 2.0 gives to an attribute of the relationship.
+func (r *relationship) fromSubstitute(name string) (value.Expr, bool) {
+	inside := r.source.substitute()
+	if inside == nil {
+		return value.Expr{}, false
+	}
+	for _, m := range inside.Mapping.Links {
+		if m.Requirement != r.need.Name || m.Name != name {
+			continue
+		}
+		switch v := (place{scope: inside}).evaluate(m.Value); m.Index {
+		case strconv.Itoa(r.index):
+			return v, true
+		case template.All:
+			v, _ = value.Call(value.Index, v, value.Const(value.Int(int64(r.index))))
+			return v, true
+		}
+	}
+	return value.Expr{}, false
 }
 
 // checkUse warns of the properties that are assigned to an abstract node in vain.
@@ -55,7 +110,7 @@ func (n *node) checkUse() {
 
 func (n *node) choose(asked []string) *candidate {
 	s := n.scope
-	if path, forced := s.Use[n.id]; forced {
+	if path, forced := n.forced(); forced {
 		return n.use(path)
 	}
 	var best []*candidate

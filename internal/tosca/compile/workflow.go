@@ -80,10 +80,8 @@ func (s *scope) subjectsOf(step *template.Step) []*entity {
 		return []*entity{nil}
 	}
 	var subjects []*entity
-	for _, name := range step.Targets {
-		n := s.named[name].actual()
+	for _, n := range s.actuals(step.Targets) {
 		switch {
-		case n == nil:
 		case step.Requirement == "":
 			subjects = append(subjects, n.entity)
 		case n.kind.Requirement(step.Requirement) == nil:
@@ -101,6 +99,9 @@ func (p place) condition(c template.Condition) model.Condition {
 	result := model.Condition{Junction: c.Junction}
 	for _, part := range c.Parts {
 		result.Parts = append(result.Parts, p.condition(part))
+	}
+	if !c.Clause.Unset() {
+		return model.Condition{Value: p.evaluate(c.Clause), Kind: value.Boolean, Constraint: &value.Constraint{Operator: "equal", Operand: true}}
 	}
 	if c.Attribute == "" || p.self == nil {
 		return result

@@ -18,7 +18,20 @@ const (
 	maxEntries      = 10_000
 )
 
-const metaFile = "TOSCA-Metadata/TOSCA.meta"
+var (
+	errTooManyEntries  = fmt.Errorf("the archive has more than the limit of %d entries", maxEntries)
+	errUnpacksTooLarge = fmt.Errorf("the archive unpacks to more than the limit of %d MiB", maxUnpackedSize>>20)
+)
+
+const packTheFile = "which could lead outside the archive; pack the file itself"
+
+// The places of a CSAR's description. TOSCA 2.0 added the second.
+const (
+	metaFile     = "TOSCA-Metadata/TOSCA.meta"
+	rootMetaFile = "TOSCA.meta"
+)
+
+var archiveEndings = []string{".csar", ".zip", ".tar", ".tar.gz", ".tgz"}
 
 // Package is what the user named: a template, or a CSAR, packed or not.
 type Package struct {
@@ -27,19 +40,34 @@ type Package struct {
 	Others []Path
 }
 
+// Root returns the folder of the CSAR that holds the entry, or else the entry's own.
+func (p Package) Root() Path {
+	for dir := p.Entry.Dir().Abs(); dir.IsDir() && dir.Dir() != dir; dir = dir.Dir() {
+		if dir.Join(metaFile).IsFile() || dir.Join(rootMetaFile).IsFile() {
+			return dir
+		}
+	}
+	return p.Entry.Dir()
+}
+
 // Open finds the entry template of a file or folder. An archive is read in memory and never unpacked.
 func Open(name string) (Package, error) {
 	p := Disk(name)
 	if p.IsDir() {
 		return openCSAR(p)
 	}
-	if ext := strings.ToLower(path.Ext(name)); ext != ".csar" && ext != ".zip" {
+	if !slices.ContainsFunc(archiveEndings, func(ending string) bool { return strings.HasSuffix(strings.ToLower(name), ending) }) {
 		_, err := p.Stat()
 		return Package{Entry: p}, err
 	}
 	data, err := p.Read()
 	if err != nil {
 		return Package{}, err
+	}
+	if isTarball(data) {
+		if data, err = tarToZip(data); err != nil {
+			return Package{}, fmt.Errorf("%s: %w", p, err)
+		}
 	}
 	root, err := mountZip(data, p.String()+"!")
 	if err != nil {
@@ -51,10 +79,10 @@ func Open(name string) (Package, error) {
 func mountZip(data []byte, label string) (Path, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return Path{}, fmt.Errorf("a CSAR must be a zip archive: %w", err)
+		return Path{}, fmt.Errorf("a CSAR must be a zip archive or a tarball: %w", err)
 	}
 	if len(archive.File) > maxEntries {
-		return Path{}, fmt.Errorf("the archive has more than the limit of %d entries", maxEntries)
+		return Path{}, errTooManyEntries
 	}
 	var size uint64
 	var tops []string
@@ -66,10 +94,10 @@ func mountZip(data []byte, label string) (Path, error) {
 			return Path{}, fmt.Errorf("entry %q: %w", file.Name, ErrOutside)
 		}
 		if file.Mode()&fs.ModeSymlink != 0 {
-			return Path{}, fmt.Errorf("entry %q is a symbolic link, which could lead outside the archive; pack the file itself", file.Name)
+			return Path{}, fmt.Errorf("entry %q is a symbolic link, %s", file.Name, packTheFile)
 		}
 		if file.UncompressedSize64 > maxUnpackedSize-size {
-			return Path{}, fmt.Errorf("the archive unpacks to more than the limit of %d MiB", maxUnpackedSize>>20)
+			return Path{}, errUnpacksTooLarge
 		}
 		size += file.UncompressedSize64
 		if top != "__MACOSX" && top[0] != '.' && len(tops) < 2 && !slices.Contains(tops, top) {
@@ -88,7 +116,12 @@ var listedPath = regexp.MustCompile(`"[^"]*"|\S+`)
 
 func openCSAR(root Path) (Package, error) {
 	meta := root.Join(metaFile)
-	if !meta.IsFile() {
+	switch other := root.Join(rootMetaFile); {
+	case meta.IsFile() && other.IsFile():
+		return Package{}, fmt.Errorf("%s holds both %s and %s; keep one", root, metaFile, rootMetaFile)
+	case other.IsFile():
+		meta = other
+	case !meta.IsFile():
 		return soleTemplate(root)
 	}
 	data, err := meta.Read()
@@ -96,10 +129,15 @@ func openCSAR(root Path) (Package, error) {
 		return Package{}, err
 	}
 	fields := parseMeta(string(Text(data)))
-	if version := fields["csar-version"]; version != "" && !strings.HasPrefix(version, "1.") {
-		return Package{}, fmt.Errorf("%s: CSAR-Version %s is not supported; 1.0 and 1.1 are", meta, version)
+	version, entry := fields["csar-version"], fields["entry-definitions"]
+	if version != "" && version != "2.0" && !strings.HasPrefix(version, "1.") {
+		return Package{}, fmt.Errorf("%s: CSAR-Version %s is not supported; 1.0, 1.1 and 2.0 are", meta, version)
 	}
-	entry := fields["entry-definitions"]
+	if entry == "" && version == "2.0" {
+		if sole, err := soleTemplate(root); err == nil {
+			entry = sole.Entry.Base()
+		}
+	}
 	if entry == "" {
 		return Package{}, fmt.Errorf("%s has no Entry-Definitions line to name the main template", meta)
 	}

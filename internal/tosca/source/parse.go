@@ -7,7 +7,7 @@ const MaxDepth = 100
 
 // Parse reads a YAML document and records its faults. It returns nil if the file cannot be read as one.
 func Parse(data []byte, file string, problems *Problems) *yamlfile.Node {
-	root, faults := yamlfile.Parse(data, file)
+	root, faults := yamlfile.ParseAnyKeys(data, file)
 	for _, fault := range faults {
 		problems.Add(Problem{fault.Pos, Error, fault.Cause})
 	}

@@ -1,14 +1,18 @@
 package template
 
 import (
+	"cmp"
 	"slices"
 
 	"terraform.local/nubes/internal/tosca/value"
 	"terraform.local/nubes/internal/yamlfile"
 )
 
-// Filter is a node filter. All its clauses must hold.
-type Filter struct{ Clauses []Clause }
+// Filter is a node filter. All its clauses must hold, and all its conditions, which are those of TOSCA 2.0.
+type Filter struct {
+	Clauses    []Clause
+	Conditions []*Formula
+}
 
 // Clause tests one property of a node, or of a capability that is given by name or type.
 type Clause struct {
@@ -24,6 +28,9 @@ func (f *File) filter(n *yamlfile.Node) *Filter {
 	if n.IsNull() {
 		return nil
 	}
+	if f.strict() {
+		return &Filter{Conditions: f.conditions(n, "a filter")}
+	}
 	f.object(n, "a node filter", "properties", "capabilities")
 	filter := &Filter{Clauses: f.clauses(n.Get("properties"), Clause{})}
 	for _, e := range f.sequence(n.Get("capabilities"), "capabilities") {
@@ -32,6 +39,34 @@ func (f *File) filter(n *yamlfile.Node) *Filter {
 		filter.Clauses = append(filter.Clauses, f.clauses(e.Value.Get("properties"), of)...)
 	}
 	return filter
+}
+
+// refineFilter returns the filter that follows from an inherited one, which it replaces or, in TOSCA 2.0, adds to.
+func (f *File) refineFilter(n *yamlfile.Node, inherited *Filter) *Filter {
+	filter := f.filter(n)
+	if filter != nil && inherited != nil && f.strict() {
+		return &Filter{inherited.Clauses, slices.Concat(inherited.Conditions, filter.Conditions)}
+	}
+	return cmp.Or(filter, inherited)
+}
+
+// conditions reads a boolean call of TOSCA 2.0 as the conditions that it joins by $and.
+func (f *File) conditions(n *yamlfile.Node, what string) []*Formula {
+	if n.IsNull() {
+		return nil
+	}
+	if parts := n.Get("$and"); len(n.Entries) == 1 && parts.Is(yamlfile.List) && len(parts.Items) > 0 {
+		var all []*Formula
+		for _, part := range parts.Items {
+			all = append(all, f.conditions(part, what)...)
+		}
+		return all
+	}
+	if !isFormula(n) && !n.Is(yamlfile.Boolean) {
+		f.errorf(n.Pos, "%s must be one boolean call%swrite it like { $equal: [{ $get_property: [SELF, NAME] }, VALUE] }, and join several with $and", what, inV2)
+		return nil
+	}
+	return []*Formula{f.values(property).formula(n, booleanSchema, what)}
 }
 
 func (f *File) clauses(n *yamlfile.Node, clause Clause) []Clause {

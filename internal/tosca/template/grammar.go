@@ -1,10 +1,13 @@
 package template
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/value"
@@ -13,11 +16,52 @@ import (
 
 // The methods here take a YAML node for one shape. They report any other and go on as if it were absent.
 
+// strict reports whether the file is in TOSCA 2.0, which has one spelling for each thing and converts no value.
+func (f *File) strict() bool { return f.Version == V2 }
+
+// keySet holds the keys of a map in the Simple Profile and in TOSCA 2.0.
+type keySet struct{ simple, strict []string }
+
+// keys takes three lists of words: the keys of both grammars, of the Simple Profile alone, and of 2.0 alone.
+func keys(both, simple, strict string) keySet {
+	return keySet{strings.Fields(both + " " + simple), strings.Fields(both + " " + strict)}
+}
+
+func (f *File) keys(set keySet) []string {
+	if f.strict() {
+		return set.strict
+	}
+	return set.simple
+}
+
 func (f *File) errorf(at yamlfile.Pos, format string, args ...any) {
 	f.problems.Errorf(at, format, args...)
 }
 
+// tolerate reports what the Simple Profile lets pass and TOSCA 2.0 does not.
+func (f *File) tolerate(at yamlfile.Pos, format string, args ...any) {
+	if f.strict() {
+		f.errorf(at, format, args...)
+	} else {
+		f.problems.Warnf(at, format, args...)
+	}
+}
+
+// entries reads a map whose keys are names.
 func (f *File) entries(n *yamlfile.Node, what string) []yamlfile.Entry {
+	all := f.pairs(n, what)
+	for _, e := range all {
+		if e.Key != nil && (f.strict() || e.Key.Kind >= yamlfile.List) {
+			f.errorf(e.Pos, "a name in %s must be a string, but %s is %s", what, e.Name, e.Key.Kind)
+		} else if e.Name == "" && f.strict() {
+			f.errorf(e.Pos, "a name in %s is empty", what)
+		}
+	}
+	return all
+}
+
+// pairs reads a map with keys of any kind.
+func (f *File) pairs(n *yamlfile.Node, what string) []yamlfile.Entry {
 	if n.IsNull() {
 		return nil
 	}
@@ -37,28 +81,51 @@ func (f *File) items(n *yamlfile.Node, what string) []*yamlfile.Node {
 	return n.Items
 }
 
-// sequence reads a list of maps as their members in order, and accepts one map in its place.
+// sequence reads a list of maps as their members in order. The Simple Profile accepts one map in its place.
 func (f *File) sequence(n *yamlfile.Node, what string) []yamlfile.Entry {
-	if n.Is(yamlfile.Map) {
+	if n.Is(yamlfile.Map) && !f.strict() {
 		return n.Entries
 	}
 	var all []yamlfile.Entry
 	for _, item := range f.items(n, what) {
+		if f.strict() && len(item.Entries) > 1 {
+			f.errorf(item.Entries[1].Pos, "an item of %s has one key, its name; indent %s further, or give it a dash of its own", what, item.Entries[1].Name)
+		}
 		all = append(all, f.entries(item, "an item of "+what)...)
 	}
 	return all
 }
 
-// names reads a list of scalars, and accepts one scalar in its place.
+// section reads a map, which in the Simple Profile may be written as a list of maps.
+func (f *File) section(n *yamlfile.Node, what string) []yamlfile.Entry {
+	if f.strict() {
+		return f.entries(n, what)
+	}
+	return f.sequence(n, what)
+}
+
+// unique reports the names that a list repeats, where 2.0 forbids that.
+func (f *File) unique(entries []yamlfile.Entry, what string) []yamlfile.Entry {
+	first := map[string]yamlfile.Pos{}
+	for _, e := range entries {
+		if at, repeated := first[e.Name]; repeated && f.strict() {
+			f.errorf(e.Pos, "%s %q is defined twice; the first is on line %d", what, e.Name, at.Line)
+		}
+		first[e.Name] = e.Pos
+	}
+	return entries
+}
+
+// names reads a list of scalars. The Simple Profile accepts one scalar in its place.
 func (f *File) names(n *yamlfile.Node, what string) []*yamlfile.Node {
-	if n.IsScalar() {
+	if n.IsScalar() && !f.strict() {
 		return []*yamlfile.Node{n}
 	}
 	return slices.DeleteFunc(slices.Clone(f.items(n, what)), func(item *yamlfile.Node) bool {
-		if !item.IsScalar() {
+		if !f.isText(item) {
 			f.errorf(item.Pos, "an item of %s must be a name, but is %s", what, item.Kind)
 		}
-		return !item.IsScalar()
+		return !f.isText(item)
 	})
 }
 
@@ -74,22 +141,34 @@ func (f *File) text(n *yamlfile.Node, what string) string {
 	if n.IsNull() {
 		return ""
 	}
-	if !n.IsScalar() {
+	if !f.isText(n) {
 		f.errorf(n.Pos, "%s must be a string, but is %s", what, n.Kind)
 	}
 	return n.Text
 }
 
+func (f *File) isText(n *yamlfile.Node) bool {
+	return n.Is(yamlfile.String) || n.IsScalar() && !f.strict()
+}
+
+// flag reads a key that is true or false.
+func (f *File) flag(n *yamlfile.Node, what string) bool {
+	if n.Is(yamlfile.Boolean) {
+		return strings.EqualFold(n.Text, "true")
+	}
+	return f.values(property).read(n, booleanSchema, what).Value == true
+}
+
 // object checks a map with fixed keys, and the keys that mean the same everywhere.
 func (f *File) object(n *yamlfile.Node, what string, keys ...string) {
 	for _, e := range f.entries(n, what) {
-		switch {
-		case !slices.Contains(keys, e.Name):
-			f.errorf(e.Pos, "unknown key %q in %s%s", e.Name, what, suggest.Hint(e.Name, keys))
+		switch common := e.Name == "description" || e.Name == "metadata"; {
+		case !slices.Contains(keys, e.Name) && (!common || !f.strict()):
+			f.errorf(e.Pos, "unknown key %q in %s%s", e.Name, what, cmp.Or(f.keyHabit(e.Name, keys), suggest.Hint(e.Name, keys)))
 		case e.Name == "description":
 			f.text(e.Value, e.Name)
 		case e.Name == "metadata":
-			f.entries(e.Value, e.Name)
+			f.pairs(e.Value, e.Name)
 		}
 	}
 }
@@ -116,7 +195,20 @@ type Occurrences struct{ Min, Max int }
 
 const unbounded = math.MaxInt32
 
-func (f *File) occurrences(n *yamlfile.Node, inherited Occurrences) Occurrences {
+func (o Occurrences) String() string {
+	if o.Max == unbounded {
+		return fmt.Sprintf("[%d, %s]", o.Min, value.Unbounded)
+	}
+	return fmt.Sprintf("[%d, %d]", o.Min, o.Max)
+}
+
+// occurrences reads that key of a definition, or in 2.0 its count_range.
+func (f *File) occurrences(body *yamlfile.Node, inherited Occurrences) Occurrences {
+	key := "occurrences"
+	if f.strict() {
+		key = "count_range"
+	}
+	n := body.Get(key)
 	if n.IsNull() {
 		return inherited
 	}
@@ -130,7 +222,7 @@ func (f *File) occurrences(n *yamlfile.Node, inherited Occurrences) Occurrences 
 			return Occurrences{int(low), int(high)}
 		}
 	}
-	f.errorf(n.Pos, "occurrences must be a range such as [0, 1] or [1, UNBOUNDED]")
+	f.errorf(n.Pos, "%s must be a range such as [0, 1] or [1, UNBOUNDED]", key)
 	return inherited
 }
 

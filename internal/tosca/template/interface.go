@@ -5,10 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"terraform.local/nubes/internal/suggest"
-	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/yamlfile"
 )
 
@@ -17,6 +15,8 @@ type Interface struct {
 	Type       *Type
 	Inputs     map[string]*Parameter
 	Operations map[string]*Operation
+
+	notifications map[string]*Operation
 }
 
 // Operation does nothing unless it has an implementation.
@@ -40,16 +40,8 @@ type OutputMapping struct {
 	Pos yamlfile.Pos
 	// Path is SELF, SOURCE or TARGET, an optional capability, an attribute, and keys within that.
 	Path []string
-}
-
-// Artifact is a file or folder. In an implementation, one without a type may instead name an artifact of the node.
-type Artifact struct {
-	Pos  yamlfile.Pos
-	Type *Type
-	File string
-	// Dir is the folder of the template that states the file.
-	Dir    source.Path
-	Remote bool
+	// Walks marks a Path of TOSCA 2.0 instead, such as SELF, CAPABILITY, a capability and an attribute.
+	Walks bool
 }
 
 // place is where an interface is written.
@@ -76,8 +68,12 @@ func (f *File) interfaces(n *yamlfile.Node, inherited map[string]*Interface, whe
 	all := extended(inherited)
 	for _, e := range entries {
 		name, base := e.Name, inherited[e.Name]
-		t := f.resolve(InterfaceType, e.Value.Get("type"))
-		if base == nil && e.Value.Get("type") == nil {
+		t := f.narrowed(InterfaceType, e.Value.Get("type"), copyOf(base).Type)
+		if base == nil && f.strict() && where == inTemplate {
+			f.errorf(e.Pos, "the type has no interface %q%s", name, Hint(name, inherited))
+		} else if base == nil && f.strict() {
+			f.need(e.Value, "type", "interface", e)
+		} else if base == nil && e.Value.Get("type") == nil {
 			// Early templates name an interface by its type.
 			t = f.lookup(InterfaceType, &yamlfile.Node{Pos: e.Pos, Text: name})
 			for _, other := range Names(inherited) {
@@ -99,7 +95,7 @@ func retyped(base *Interface, t *Type) *Interface {
 	if t == nil || base != nil && base.Type == t {
 		return base
 	}
-	result := &Interface{t, extended(t.operations.Inputs), extended(t.operations.Operations)}
+	result := &Interface{t, extended(t.operations.Inputs), extended(t.operations.Operations), t.operations.notifications}
 	if base != nil {
 		maps.Copy(result.Inputs, base.Inputs)
 		maps.Copy(result.Operations, base.Operations)
@@ -109,29 +105,64 @@ func retyped(base *Interface, t *Type) *Interface {
 
 var interfaceKeys = []string{"type", "derived_from", "version", "metadata", "description", "inputs", "operations", "notifications"}
 
+var strictInterfaceKeys = [...][]string{
+	inInterfaceType: {"derived_from", "version", "inputs", "operations", "notifications"},
+	inType:          {"type", "inputs", "operations", "notifications"},
+	inTemplate:      {"inputs", "operations", "notifications"},
+}
+
 func (f *File) refineInterface(name string, body *yamlfile.Node, inherited *Interface, where place) *Interface {
 	result := copyOf(inherited)
 	result.Inputs = f.parameters(body.Get("inputs"), where.inputs(), result.Inputs)
 	result.Operations = extended(result.Operations)
-	operations := slices.Clone(f.entries(body.Get("operations"), "operations"))
-	for _, e := range f.entries(body, "interface "+name) {
-		if !slices.Contains(interfaceKeys, e.Name) {
-			operations = append(operations, e)
-		}
-	}
-	for _, e := range operations {
-		// A node or relationship type may add operations, but in the standard interfaces that is a typing mistake.
-		closed := where == inTemplate || where == inType && result.Type != nil && result.Type.file.isNormative() && len(result.Type.operations.Operations) > 0
-		if result.Operations[e.Name] == nil && closed && result.Type != nil {
+	for _, e := range slices.Concat(f.entries(body.Get("operations"), "operations"), f.bareOperations(name, body, result, where)) {
+		if result.Operations[e.Name] == nil && f.isClosed(result, e.Name, where) {
 			f.errorf(e.Pos, "interface %s has no operation %q%s", name, e.Name, Hint(e.Name, result.Operations))
 			continue
 		}
 		result.Operations[e.Name] = f.operation(e, result.Operations[e.Name], result.Inputs, where)
 	}
 	for _, e := range f.entries(body.Get("notifications"), "notifications") {
-		f.operation(e, nil, nil, where)
+		if f.strict() && result.notifications[e.Name] == nil && result.Type != nil && where != inInterfaceType {
+			f.errorf(e.Pos, "interface %s has no notification %q%s", name, e.Name, Hint(e.Name, result.notifications))
+		}
+		result.notifications = extended(result.notifications)
+		result.notifications[e.Name] = f.operation(e, result.notifications[e.Name], nil, where)
+		if !short(e.Value, "implementation").IsNull() {
+			f.problems.Warnf(e.Pos, "the implementation of notification %q never runs: nothing listens for notifications", e.Name)
+		}
 	}
 	return result
+}
+
+// bareOperations returns the operations that stand directly under an interface, as they did before 1.3.
+func (f *File) bareOperations(name string, body *yamlfile.Node, i *Interface, where place) []yamlfile.Entry {
+	isKey := func(e yamlfile.Entry) bool { return slices.Contains(interfaceKeys, e.Name) }
+	if !f.strict() {
+		return slices.DeleteFunc(slices.Clone(f.entries(body, "interface "+name)), isKey)
+	}
+	rest := copyOf(body)
+	rest.Entries = slices.DeleteFunc(slices.Clone(rest.Entries), func(e yamlfile.Entry) bool {
+		bare := !isKey(e) && (i.Operations[e.Name] != nil || suggest.Nearest(e.Name, interfaceKeys) == "")
+		if bare {
+			f.errorf(e.Pos, "unknown key %q in interface %s%san operation stands under operations", e.Name, name, inV2)
+		}
+		return bare
+	})
+	f.object(rest, "interface "+name, strictInterfaceKeys[where]...)
+	return nil
+}
+
+// isClosed reports whether an interface cannot be given a new operation. In the Simple Profile a node or relationship
+// type may add some, but in the standard interfaces that is a typing mistake.
+func (f *File) isClosed(i *Interface, operation string, where place) bool {
+	switch {
+	case i.Type == nil || where == inInterfaceType:
+		return false
+	case f.strict():
+		return operation != "modify" || !i.Type.Is(Normative(InterfaceType, "Standard")) // which has that one in 2.0
+	}
+	return where == inTemplate || i.Type.file.isNormative() && len(i.Type.operations.Operations) > 0
 }
 
 func (f *File) operation(e yamlfile.Entry, inherited *Operation, shared map[string]*Parameter, where place) *Operation {
@@ -139,7 +170,11 @@ func (f *File) operation(e yamlfile.Entry, inherited *Operation, shared map[stri
 	if !body.IsScalar() {
 		f.object(body, "operation "+e.Name, "description", "implementation", "inputs", "outputs")
 	}
-	op.Implementation = cmp.Or(f.implementation(short(body, "implementation")), op.Implementation)
+	implementation := short(body, "implementation")
+	if f.strict() && where == inInterfaceType && !implementation.IsNull() {
+		f.errorf(implementation.Pos, "an interface type cannot have an implementation; give it in a node or relationship type")
+	}
+	op.Implementation = cmp.Or(f.implementation(implementation), op.Implementation)
 	if inputs := f.entries(body.Get("inputs"), "inputs"); len(inputs) > 0 {
 		op.Inputs = extended(op.Inputs)
 		for _, input := range inputs {
@@ -147,21 +182,45 @@ func (f *File) operation(e yamlfile.Entry, inherited *Operation, shared map[stri
 		}
 	}
 	for _, output := range f.entries(body.Get("outputs"), "outputs") {
-		path := output.Value
-		if path.Is(yamlfile.Map) {
-			if path = cmp.Or(path.Get("mapping"), path.Get("value")); !path.Is(yamlfile.List) {
-				continue // a definition alone, for get_operation_output
-			}
+		if mapping, mapped := f.outputMapping(output, op.Outputs[output.Name], where); mapped {
+			op.Outputs = extended(op.Outputs)
+			op.Outputs[output.Name] = mapping
 		}
-		mapping := OutputMapping{output.Pos, f.texts(path, "an output mapping")}
-		if len(mapping.Path) < 2 {
-			f.errorf(output.Pos, "output %q must name an attribute, as in [SELF, %[1]s]", output.Name)
-			continue
-		}
-		op.Outputs = extended(op.Outputs)
-		op.Outputs[output.Name] = mapping
 	}
 	return op
+}
+
+func (f *File) outputMapping(e yamlfile.Entry, inherited OutputMapping, where place) (OutputMapping, bool) {
+	path := e.Value
+	if path.Is(yamlfile.Map) {
+		if f.strict() {
+			f.object(path, "output "+e.Name, append([]string{"mapping"}, parameterKeys.strict...)...)
+			f.setType(&Schema{}, path.Get("type"))
+		}
+		if path = cmp.Or(path.Get("mapping"), path.Get("value")); !path.Is(yamlfile.List) {
+			return inherited, false // a definition alone
+		}
+	}
+	mapping := OutputMapping{Pos: e.Pos, Walks: f.strict()}
+	for _, step := range f.items(path, "an output mapping") {
+		if !step.IsScalar() {
+			f.errorf(step.Pos, "an item of an output mapping must be a name, but is %s", step.Kind)
+		}
+		mapping.Path = append(mapping.Path, step.Text)
+	}
+	switch {
+	case len(mapping.Path) < 2:
+		f.errorf(e.Pos, "output %q must name an attribute, as in [SELF, %[1]s]", e.Name)
+	case f.strict() && where == inInterfaceType:
+		f.errorf(e.Pos, "an interface type cannot map an output to an attribute; do that in a node or relationship type")
+	case f.strict() && retiredSubjects[mapping.Path[0]] != "":
+		f.errorf(path.Pos, "a path does not begin with %s%swrite %s", mapping.Path[0], inV2, retiredSubjects[mapping.Path[0]])
+	case inherited.Walks && !slices.Equal(inherited.Path, mapping.Path):
+		f.errorf(e.Pos, "output %q is mapped already, at %s, which cannot be changed", e.Name, inherited.Pos)
+	default:
+		return mapping, true
+	}
+	return inherited, false
 }
 
 func (f *File) implementation(n *yamlfile.Node) *Implementation {
@@ -191,34 +250,4 @@ func (f *File) implementation(n *yamlfile.Node) *Implementation {
 		f.errorf(n.Get("operation_host").Pos, "unknown operation_host %q%s", result.Host, suggest.Hint(result.Host, hosts))
 	}
 	return result
-}
-
-func (f *File) artifacts(n *yamlfile.Node, inherited map[string]*Artifact) map[string]*Artifact {
-	if n.IsNull() {
-		return inherited
-	}
-	all := extended(inherited)
-	for _, e := range f.sequence(n, "artifacts") {
-		all[e.Name] = f.artifact(e.Value)
-	}
-	return all
-}
-
-func (f *File) artifact(n *yamlfile.Node) *Artifact {
-	if len(n.Entries) == 1 && n.Entries[0].Value.Get("file") != nil {
-		n = n.Entries[0].Value // an inline definition under a name
-	}
-	if !n.IsScalar() {
-		f.object(n, "an artifact", "type", "file", "repository", "description", "deploy_path", "artifact_version", "version",
-			"checksum", "checksum_algorithm", "properties")
-	}
-	a := &Artifact{Pos: n.Pos, Type: f.resolve(ArtifactType, n.Get("type")), File: f.text(short(n, "file"), "file"), Dir: f.Path.Dir()}
-	if a.File == "" {
-		f.errorf(n.Pos, "the artifact has no file")
-	}
-	a.Remote = n.Get("repository") != nil || strings.Contains(a.File, "://")
-	if a.Type != nil {
-		f.later = append(f.later, func() { f.assignments(n.Get("properties"), property, a.Type.Properties, a.Type) })
-	}
-	return a
 }

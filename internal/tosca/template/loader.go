@@ -1,11 +1,9 @@
-// Package template reads TOSCA Simple Profile files into types and topology templates, and makes every check that
-// needs no input value and no relationship. It evaluates no function.
+// Package template reads files of the TOSCA Simple Profile and of TOSCA 2.0 into the same types and topology
+// templates, and makes every check that needs no input value and no relationship.
 package template
 
 import (
 	_ "embed"
-	"errors"
-	"io/fs"
 	"slices"
 	"strings"
 	"sync"
@@ -14,10 +12,13 @@ import (
 	"terraform.local/nubes/internal/yamlfile"
 )
 
-// Version is the minor number of a Simple Profile version.
+// Version is the minor number of a Simple Profile version, or V2.
 type Version int
 
-var versions = []string{"tosca_simple_yaml_1_0", "tosca_simple_yaml_1_1", "tosca_simple_yaml_1_2", "tosca_simple_yaml_1_3"}
+// V2 is TOSCA 2.0.
+const V2 Version = 4
+
+var versions = []string{"tosca_simple_yaml_1_0", "tosca_simple_yaml_1_1", "tosca_simple_yaml_1_2", "tosca_simple_yaml_1_3", "tosca_2_0"}
 
 // File is a loaded file. Once it has an error, its parts may be incomplete.
 type File struct {
@@ -26,12 +27,19 @@ type File struct {
 	// Topology is nil for a file that only defines types.
 	Topology *Topology
 
-	problems source.Problems
-	root     *yamlfile.Node
-	imports  []imported
-	types    map[typeName]*Type
-	declared []*Type
-	found    map[typeName][]*Type
+	// findings belong to the part that is being read: a type, or else own.
+	*findings
+	own     findings
+	profile string
+	// hints counts the unknown types for which a similar name was sought.
+	hints        int
+	functions    map[string]*function
+	repositories map[string]bool
+	root         *yamlfile.Node
+	imports      []imported
+	types        map[typeName]*Type
+	declared     []*Type
+	found        map[typeName][]*Type
 	// entry is the file whose loading brought this one in.
 	entry *File
 	// later holds the checks that need every type to be complete.
@@ -47,12 +55,16 @@ type imported struct {
 type Loader struct {
 	// ImportPath lists folders to search for an import that is not beside its importer.
 	ImportPath []source.Path
+	// Root is the folder at which a url of TOSCA 2.0 that begins with a slash starts.
+	Root source.Path
 	// Provided returns the content of files that can be imported without being anywhere, or nil.
 	Provided func(name string) ([]byte, error)
 
-	files   map[source.Path]*File
-	opening []*File
-	fresh   []*File
+	files    map[source.Path]*File
+	profiles map[source.Path]map[string][]source.Path
+	// depth counts the files that are being opened for each other.
+	depth int
+	fresh []*File
 }
 
 // Load reads a file and all that it imports.
@@ -77,17 +89,10 @@ func (f *File) Imported() []*File {
 	return all
 }
 
-// Problems returns the findings about the file and its imports.
-func (f *File) Problems() *source.Problems {
-	var all source.Problems
-	for _, file := range f.Imported() {
-		all.Add(file.problems.Sorted()...)
-	}
-	return &all
-}
-
 func newFile(path source.Path) *File {
-	return &File{Path: path, types: map[typeName]*Type{}, found: map[typeName][]*Type{}}
+	f := &File{Path: path, types: map[typeName]*Type{}, found: map[typeName][]*Type{}, repositories: map[string]bool{}}
+	f.findings = &f.own
+	return f
 }
 
 func (l *Loader) open(path source.Path, read func() ([]byte, error)) *File {
@@ -106,20 +111,21 @@ func (l *Loader) open(path source.Path, read func() ([]byte, error)) *File {
 		return f
 	}
 	if f.parse(data) {
-		l.opening = append(l.opening, f)
+		l.depth++
 		for _, item := range f.importItems() {
 			l.follow(f, item)
 		}
-		l.opening = l.opening[:len(l.opening)-1]
+		l.depth--
 		l.fresh = append(l.fresh, f)
 	}
 	return f
 }
 
-var fileKeys = slices.Concat(sections[:], []string{
-	"tosca_definitions_version", "namespace", "metadata", "description", "dsl_definitions", "repositories", "imports",
-	"topology_template", "template_name", "template_author", "template_version", "tosca_default_namespace",
-})
+var (
+	fileKeys = keys(strings.Join(sections[:], " ")+" tosca_definitions_version metadata description dsl_definitions repositories imports",
+		"namespace topology_template template_name template_author template_version tosca_default_namespace", "service_template profile functions")
+	repositoryKeys = keys("description url", "credential", "")
+)
 
 // parse reads the head of a file and reports whether the rest is worth reading.
 func (f *File) parse(data []byte) bool {
@@ -133,22 +139,44 @@ func (f *File) parse(data []byte) bool {
 		if f.Version = 3; !f.root.Is(yamlfile.Map) {
 			return false
 		}
-	} else if f.Version = parseVersion(stated.Text); strings.HasPrefix(stated.Text, "tosca_2") {
-		f.errorf(stated.Pos, "TOSCA 2.0 (%s) is not supported; Simple Profile 1.0 to 1.3 is", stated.Text)
-		return false
-	} else if f.Version < 0 {
+	} else if f.Version = parseVersion(stated.Text); f.Version < 0 {
 		f.errorf(stated.Pos, "unknown %s %q; expected one of: %s", key, stated.Text, strings.Join(versions, ", "))
 		return false
 	}
-	f.object(f.root, "a TOSCA file", fileKeys...)
+	f.object(f.root, "a TOSCA file", f.keys(fileKeys)...)
+	if f.strict() {
+		f.checkHead()
+	}
 	for _, repository := range f.entries(f.root.Get("repositories"), "repositories") {
+		f.repositories[repository.Name] = true
 		if body := repository.Value; !body.IsScalar() {
-			f.object(body, "a repository", "description", "url", "credential")
+			f.object(body, "a repository", f.keys(repositoryKeys)...)
 			f.need(body, "url", "repository", repository)
 		}
+		f.text(short(repository.Value, "url"), "url")
 	}
 	f.declare()
 	return true
+}
+
+// checkHead applies the rules that TOSCA 2.0 has for a file as a whole.
+func (f *File) checkHead() {
+	for i, e := range f.root.Entries {
+		switch {
+		case e.Name == "tosca_definitions_version" && i > 0:
+			f.errorf(e.Pos, "tosca_definitions_version must be the first key of the file")
+		case e.Name == "service_template" && f.root.Get("profile") != nil:
+			f.errorf(e.Pos, "a file that declares a profile cannot have a service_template; move one of them to another file")
+		case e.Value.IsNull():
+			f.errorf(e.Pos, "%s is empty; fill it in or remove it", e.Name)
+		}
+	}
+	for _, e := range f.entries(f.root.Get("dsl_definitions"), "dsl_definitions") {
+		if !e.Value.Anchored {
+			f.errorf(e.Pos, "nothing can refer to this definition; give it an anchor, as in \"%s: &%[1]s\"", e.Name)
+		}
+	}
+	f.profile = f.text(f.root.Get("profile"), "profile")
 }
 
 func parseVersion(text string) Version {
@@ -156,85 +184,6 @@ func parseVersion(text string) Version {
 		text = "tosca_simple_yaml_" + strings.ReplaceAll(number, ".", "_")
 	}
 	return Version(slices.IndexFunc(versions, func(version string) bool { return text == version || text == version+"_0" }))
-}
-
-var importKeys = []string{"file", "repository", "namespace_uri", "namespace_prefix"}
-
-// importItems returns each import without the name that 1.0 puts before it.
-func (f *File) importItems() []*yamlfile.Node {
-	var items []*yamlfile.Node
-	for _, item := range f.items(f.root.Get("imports"), "imports") {
-		if len(item.Entries) == 1 && !item.HasOnly(importKeys...) {
-			item = item.Entries[0].Value
-		}
-		items = append(items, item)
-	}
-	return items
-}
-
-var provided = source.Mount(emptyFS{}, "built-in:")
-
-type emptyFS struct{}
-
-func (emptyFS) Open(string) (fs.File, error) { return nil, fs.ErrNotExist }
-
-func (l *Loader) follow(f *File, item *yamlfile.Node) {
-	name := item
-	if !item.IsScalar() {
-		f.object(item, "an import", importKeys...)
-		if name = item.Get("file"); !name.IsScalar() {
-			f.errorf(item.Pos, "the import has no file")
-			return
-		}
-	}
-	if repository := item.Get("repository"); repository != nil && f.root.Get("repositories").Get(repository.Text) == nil {
-		f.errorf(repository.Pos, "unknown repository %q", repository.Text)
-	}
-	if len(l.opening) > source.MaxDepth {
-		f.errorf(name.Pos, "imports are nested deeper than the limit of %d levels", source.MaxDepth)
-		return
-	}
-	file, err := l.find(f.Path.Dir(), name.Text, item.Get("repository") != nil)
-	if err != nil {
-		f.errorf(name.Pos, "cannot import %s: %v", name.Text, err)
-		return
-	}
-	if start := slices.Index(l.opening, file); start >= 0 {
-		var cycle []string
-		for _, member := range l.opening[start:] {
-			cycle = append(cycle, member.Path.Base())
-		}
-		f.errorf(name.Pos, "import cycle: %s -> %s; move what they share into a file of its own", strings.Join(cycle, " -> "), cycle[0])
-		return
-	}
-	f.imports = append(f.imports, imported{f.text(item.Get("namespace_prefix"), "namespace_prefix"), file})
-}
-
-func (l *Loader) find(dir source.Path, name string, remote bool) (*File, error) {
-	name = strings.TrimPrefix(name, "file://")
-	if strings.Contains(name, "://") {
-		name, remote = name[strings.LastIndex(name, "/")+1:], true
-	} else if _, err := dir.Join(name).Stat(); errors.Is(err, source.ErrOutside) {
-		return nil, source.ErrOutside
-	}
-	dirs := l.ImportPath
-	if !remote {
-		dirs = append([]source.Path{dir}, dirs...)
-	}
-	for _, dir := range dirs {
-		if path := dir.Join(name); path.IsFile() {
-			return l.open(path, path.Read), nil
-		}
-	}
-	if remote {
-		return nil, errors.New("nothing is fetched from the network; save it as " + name + " in a folder and name that with --import-path")
-	}
-	if l.Provided != nil {
-		if data, err := l.Provided(name); data != nil || err != nil {
-			return l.open(provided.Join(name), func() ([]byte, error) { return data, err }), nil
-		}
-	}
-	return nil, errors.New("the file does not exist beside the importing file or in a folder of --import-path")
 }
 
 // complete gives meaning to files that were opened together.
@@ -254,14 +203,26 @@ func complete(entry *File, files []*File) {
 		}
 	}
 	for _, f := range files {
-		if body := f.root.Get("topology_template"); body != nil {
+		f.defineFunctions(f.root.Get("functions"))
+	}
+	for _, f := range files {
+		f.catchUp()
+	}
+	for _, f := range files {
+		if body := f.root.Get(f.TopologyKey()); body != nil {
 			f.Topology = f.topology(body)
 		}
-		for _, check := range f.later {
-			check()
-		}
-		f.later, f.root = nil, nil
+		f.catchUp()
+		f.root = nil
 	}
+}
+
+// TopologyKey returns what the grammar of the file calls its topology.
+func (f *File) TopologyKey() string {
+	if f.strict() {
+		return "service_template"
+	}
+	return "topology_template"
 }
 
 //go:embed normative.yaml

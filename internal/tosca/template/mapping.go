@@ -24,10 +24,23 @@ type Mapping struct {
 	// Fixed holds the capabilities that are given values in place of an inner capability.
 	Fixed map[string]Assignments
 	// Requirements lists the inner requirements that take the targets of each outer one.
-	Requirements map[string][]Member
+	Requirements map[string][]Route
 	// Interfaces are served by an interface of an inner node, and Workflows by a workflow for each operation.
 	Interfaces map[string]Member
 	Workflows  map[string]map[string]string
+
+	// The rest is of TOSCA 2.0. Paths holds the inputs that a property of a capability or relationship feeds, each
+	// with the path to it from the abstract node.
+	Paths map[string][]value.Expr
+	// Links holds the attributes of the abstract node's relationships that are computed inside the topology.
+	Links []LinkAttribute
+}
+
+// Route leads some of the relationships of an outer requirement, From one index up To another, to an inner one.
+// With no Name, it makes the target the node that a node template with the select directive stands for.
+type Route struct {
+	Member
+	From, To int
 }
 
 type mappingReader struct {
@@ -47,13 +60,17 @@ func (f *File) mapping(t *Topology, body *yamlfile.Node) *Mapping {
 	m := &Mapping{
 		Type: f.resolve(NodeType, body.Get("node_type")), Filter: *copyOf(f.filter(body.Get("substitution_filter"))),
 		Inputs: map[string]string{}, Properties: map[Member]string{}, Attributes: map[string]value.Expr{},
-		Capabilities: map[string]Member{}, Fixed: map[string]Assignments{}, Requirements: map[string][]Member{},
-		Interfaces: map[string]Member{}, Workflows: map[string]map[string]string{},
+		Capabilities: map[string]Member{}, Fixed: map[string]Assignments{}, Requirements: map[string][]Route{},
+		Interfaces: map[string]Member{}, Workflows: map[string]map[string]string{}, Paths: map[string][]value.Expr{},
 	}
 	if m.Type == nil {
 		return nil
 	}
 	r := mappingReader{f, m, t}
+	if f.strict() {
+		r.readStrictly(body)
+		return m
+	}
 	r.checkFilter()
 	if f.Version < 2 {
 		r.matchByName()
@@ -183,7 +200,7 @@ func (r mappingReader) capability(e yamlfile.Entry) {
 		r.lacks(e, "capability", r.Type.capabilityHint(e.Name))
 		return
 	}
-	if e.Value.HasOnly("properties", "attributes") {
+	if e.Value.HasOnly("properties", "attributes") && !r.strict() {
 		r.Fixed[e.Name] = r.assigned(e.Value, outer.Properties, outer.Attributes, outer.Type)
 		return
 	}
@@ -197,7 +214,7 @@ func (r mappingReader) capability(e yamlfile.Entry) {
 		return
 	case inner.Type.Is(outer.Type):
 	case outer.Type.Is(inner.Type):
-		r.problems.Warnf(e.Pos, "capability %q has type %s, but is mapped to one of the more general %s", e.Name, outer.Type.Name, inner.Type.Name)
+		r.tolerate(e.Pos, "capability %q has type %s, but is mapped to one of the more general %s", e.Name, outer.Type.Name, inner.Type.Name)
 	default:
 		r.errorf(e.Pos, "capability %q has type %s, but is mapped to one of type %s", e.Name, outer.Type.Name, inner.Type.Name)
 	}
@@ -214,7 +231,7 @@ func (r mappingReader) requirement(e yamlfile.Entry) {
 	if n, m := r.member(e, "requirement"); n != nil && n.Type.Requirement(m.Name) == nil {
 		r.innerLacks(e, "requirement", m, n.Type.requirementHint(m.Name))
 	} else if n != nil {
-		r.Requirements[e.Name] = append(r.Requirements[e.Name], m)
+		r.Requirements[e.Name] = append(r.Requirements[e.Name], Route{m, 0, unbounded})
 	}
 }
 
@@ -224,7 +241,7 @@ func (r mappingReader) operations(e yamlfile.Entry) {
 		r.lacks(e, "interface", Hint(e.Name, r.Type.Interfaces))
 		return
 	}
-	if e.Value.Is(yamlfile.List) {
+	if e.Value.Is(yamlfile.List) && !r.strict() {
 		if n, m := r.member(e, "interface"); n != nil && n.Interfaces[m.Name] == nil {
 			r.innerLacks(e, "interface", m, Hint(m.Name, n.Interfaces))
 		} else if n != nil {

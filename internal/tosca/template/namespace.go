@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"terraform.local/nubes/internal/suggest"
+	"terraform.local/nubes/internal/tosca/value"
 	"terraform.local/nubes/internal/yamlfile"
 )
 
@@ -19,7 +20,13 @@ func (f *File) declare() {
 			t := &Type{Kind: Kind(kind), Name: e.Name, Pos: e.Pos, file: f, body: e.Value}
 			f.types[typeName{t.Kind, t.Name}] = t
 			f.declared = append(f.declared, t)
+			if f.strict() && t.Kind == DataType && (f.primitive(t.Name) != value.Any || t.Name == abstractScalar) {
+				f.errorf(e.Pos, "%s is a built-in type; give the data type another name", t.Name)
+			}
 		}
+	}
+	if f.strict() {
+		f.declareFunctions(f.root.Get("functions"))
 	}
 }
 
@@ -45,6 +52,37 @@ func (f *File) addShortNames() {
 
 func (f *File) isNormative() bool { return f.Path == provided.Join(normativeName) }
 
+// search returns what own finds for a name in the file, or else in its imports, each time without their prefix.
+func search[T comparable](f *File, name string, own func(f *File, name string) T) []T {
+	type place struct {
+		file *File
+		name string
+	}
+	var found []T
+	var none T
+	seen := map[place]bool{}
+	var visit func(f *File, name string)
+	visit = func(f *File, name string) {
+		if seen[place{f, name}] {
+			return
+		}
+		seen[place{f, name}] = true
+		if match := own(f, name); match != none {
+			found = append(found, match)
+			return
+		}
+		for _, next := range f.imports {
+			if next.prefix == "" {
+				visit(next.file, name)
+			} else if rest, ok := strings.CutPrefix(name, next.prefix); ok && rest != "" && (rest[0] == ':' || rest[0] == '.' && !f.strict()) {
+				visit(next.file, rest[1:])
+			}
+		}
+	}
+	visit(f, name)
+	return found
+}
+
 // defined returns the types that a name means in the file and its imports. Several make it ambiguous.
 func (f *File) defined(key typeName) []*Type {
 	if t := f.types[key]; t != nil {
@@ -54,19 +92,9 @@ func (f *File) defined(key typeName) []*Type {
 	if searched || len(f.imports) == 0 {
 		return found
 	}
-	for _, next := range f.imports {
-		name := key.name
-		if next.prefix != "" {
-			rest, prefixed := strings.CutPrefix(name, next.prefix)
-			if !prefixed || rest == "" || rest[0] != ':' && rest[0] != '.' {
-				continue
-			}
-			name = rest[1:]
-		}
-		for _, t := range next.file.defined(typeName{key.kind, name}) {
-			if !slices.ContainsFunc(found, func(other *Type) bool { return other == t || digest(other.body) == digest(t.body) }) {
-				found = append(found, t)
-			}
+	for _, t := range search(f, key.name, func(file *File, name string) *Type { return file.types[typeName{key.kind, name}] }) {
+		if !slices.ContainsFunc(found, func(other *Type) bool { return other == t || digest(other.body) == digest(t.body) }) {
+			found = append(found, t)
 		}
 	}
 	f.found[key] = found
@@ -78,11 +106,11 @@ func (f *File) lookup(kind Kind, name *yamlfile.Node) *Type {
 	key := typeName{kind, name.Text}
 	if found := f.defined(key); len(found) > 0 {
 		if len(found) > 1 {
-			f.errorf(name.Pos, "%s %q is defined at both %s and %s; import one with a namespace_prefix", kind, name.Text, found[0].Pos, found[1].Pos)
+			f.errorf(name.Pos, "%s %q is defined at both %s and %s; import one with a %s", kind, name.Text, found[0].Pos, found[1].Pos, f.prefixKey())
 		}
-		return found[0]
+		return f.use(found[0])
 	}
-	if f.isNormative() {
+	if f.isNormative() || f.strict() {
 		return nil
 	}
 	if t := normative().types[key]; t != nil {
@@ -94,9 +122,21 @@ func (f *File) lookup(kind Kind, name *yamlfile.Node) *Type {
 	// Some tools have one namespace for all files, and templates written for them rely on it.
 	if found := f.entry.defined(key); len(found) == 1 {
 		f.problems.Warnf(name.Pos, "%s %q comes from %s, which this file does not import", kind, name.Text, found[0].Pos.File)
-		return found[0]
+		return f.use(found[0])
 	}
 	return nil
+}
+
+func (f *File) use(t *Type) *Type {
+	f.uses = append(f.uses, t)
+	return t
+}
+
+func (f *File) prefixKey() string {
+	if f.strict() {
+		return "namespace"
+	}
+	return "namespace_prefix"
 }
 
 // Normative returns a built-in type by any of its names.
@@ -104,7 +144,7 @@ func Normative(kind Kind, name string) *Type { return normative().types[typeName
 
 // resolve is lookup for a name that must be known, if it is there.
 func (f *File) resolve(kind Kind, name *yamlfile.Node) *Type {
-	if f.text(name, "the name of a "+kind.String()); !name.IsScalar() {
+	if f.text(name, "the name of the "+kind.String()); !f.isText(name) {
 		return nil
 	}
 	t := f.lookup(kind, name)
@@ -116,24 +156,30 @@ func (f *File) resolve(kind Kind, name *yamlfile.Node) *Type {
 
 func (f *File) typeHint(kind Kind, name string) string {
 	const patience = 100
-	if f.problems.Errors() > patience || f.isNormative() {
+	if f.hints++; f.hints > patience || f.isNormative() {
 		return ""
+	}
+	files := f.Imported()
+	if !f.strict() {
+		files = append(files, normative())
+	} else if habit := f.typeHabit(kind, name); habit != "" {
+		return habit
 	}
 	var known []string
 	if kind == DataType {
-		known = Names(primitives)
+		known = Names(f.primitives())
 	}
-	for _, file := range append(f.Imported(), normative()) {
+	for _, file := range files {
 		for _, t := range file.declared {
 			if t.Kind == kind && t.Name == name {
-				return "; it is imported with a namespace_prefix, so write PREFIX:" + name
+				return "; it is imported with a " + f.prefixKey() + ", so write PREFIX:" + name
 			} else if t.Kind == kind {
 				known = append(known, t.Name)
 			}
 		}
 	}
 	if kind == DataType && suggest.Nearest(name, known) == "" {
-		return "; the basic ones are " + strings.Join(Names(primitives), ", ")
+		return "; the basic ones are " + strings.Join(Names(f.primitives()), ", ")
 	}
 	return suggest.Hint(name, known)
 }

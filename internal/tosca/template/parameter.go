@@ -2,78 +2,13 @@ package template
 
 import (
 	"cmp"
-	"errors"
 	"slices"
+	"strings"
 
 	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/value"
 	"terraform.local/nubes/internal/yamlfile"
 )
-
-var primitives = func() map[string]value.Kind {
-	kinds := map[string]value.Kind{}
-	for _, kind := range value.Kinds {
-		kinds[string(kind)] = kind
-	}
-	return kinds
-}()
-
-// Schema says which values are allowed. The zero Schema allows all.
-type Schema struct {
-	Kind value.Kind
-	// Data is the data type, if the kind is not named directly.
-	Data        *Type
-	Entry, Key  *Schema
-	Constraints []value.Constraint
-}
-
-func (s *Schema) String() string {
-	if s.Data != nil {
-		return s.Data.Name
-	}
-	return string(s.Kind)
-}
-
-// Members returns the properties of a complex data type, or nil for any other type.
-func (s *Schema) Members() map[string]*Parameter {
-	if s.Data == nil {
-		return nil
-	}
-	return s.Data.Properties
-}
-
-// AllConstraints returns the constraints of the schema and of its data type.
-func (s *Schema) AllConstraints() []value.Constraint {
-	if s.Data == nil {
-		return s.Constraints
-	}
-	return slices.Concat(s.Data.refined.Constraints, s.Constraints)
-}
-
-var anything = &Schema{}
-
-// Element returns the schema of the entries of a list or map.
-func (s *Schema) Element() *Schema {
-	if s.Entry == nil && s.Data != nil {
-		return cmp.Or(s.Data.refined.Entry, anything)
-	}
-	return cmp.Or(s.Entry, anything)
-}
-
-// Accepts reports whether values of another schema can be of this one.
-func (s *Schema) Accepts(other *Schema) bool {
-	switch {
-	case s.Kind == value.Any || other.Kind == value.Any:
-		return true
-	case s.Kind == value.String:
-		return other.Kind.IsScalar()
-	case s.Kind == value.Float && other.Kind == value.Integer:
-		return true
-	case s.Members() != nil && other.Members() != nil:
-		return other.Data.Is(s.Data)
-	}
-	return s.Kind == other.Kind
-}
 
 // Parameter defines a property, attribute, input or output.
 type Parameter struct {
@@ -84,7 +19,10 @@ type Parameter struct {
 	Required    bool
 
 	file *File
+	part *findings
 	role role
+	// fixed is the value that in TOSCA 2.0 nothing may change.
+	fixed *yamlfile.Node
 	// given is the default or fixed value as written, until it is read.
 	given    *yamlfile.Node
 	fallback value.Expr
@@ -95,11 +33,12 @@ func (p *Parameter) Default() value.Expr {
 	// Taking it first ends the recursion of a data type whose default holds that type.
 	if given := p.given; given != nil {
 		p.given = nil
-		p.fallback = p.file.values(p.role).read(given, &p.Schema, p.Name)
-		if p.fallback.TooLarge() {
-			p.file.errorf(given.Pos, "%s: %v", p.Name, value.ErrTooLarge)
-			p.fallback = unknown
-		}
+		p.file.within(p.part, func() {
+			if p.fallback = p.file.values(p.role).read(given, &p.Schema, p.Name); p.fallback.TooLarge() {
+				p.file.errorf(given.Pos, "%s: %v", p.Name, value.ErrTooLarge)
+				p.fallback = unknown
+			}
+		})
 	}
 	return p.fallback
 }
@@ -121,10 +60,12 @@ func (r role) String() string {
 	return [...]string{"property", "property", "attribute", "input", "output", "input", "input"}[r]
 }
 
-var parameterKeys = []string{
-	"type", "description", "required", "default", "value", "status", "constraints", "key_schema", "entry_schema",
-	"external-schema", "external_schema", "metadata",
-}
+var (
+	parameterKeys = keys("type description required default value status key_schema entry_schema metadata",
+		"constraints external-schema external_schema", "validation")
+	attributeKeys   = keySet{parameterKeys.simple, strings.Fields("type description default status key_schema entry_schema metadata validation")}
+	anyParameterKey = slices.Concat(parameterKeys.simple, []string{"validation"})
+)
 
 func (f *File) parameters(n *yamlfile.Node, r role, inherited map[string]*Parameter) map[string]*Parameter {
 	entries := f.entries(n, "the "+r.String()+" section")
@@ -138,13 +79,27 @@ func (f *File) parameters(n *yamlfile.Node, r role, inherited map[string]*Parame
 	return all
 }
 
+// refinements is parameters where TOSCA 2.0 allows no new ones.
+func (f *File) refinements(n *yamlfile.Node, r role, inherited map[string]*Parameter, owner *Type) map[string]*Parameter {
+	for _, e := range copyOf(n).Entries {
+		if f.strict() && inherited[e.Name] == nil {
+			f.errorf(e.Pos, "%s %s has no %s %q to refine%s", owner.Kind, owner.Name, r, e.Name, Hint(e.Name, inherited))
+		}
+	}
+	return f.parameters(n, r, inherited)
+}
+
 // isDefinition tells a definition from a bare value, where both are allowed.
-func isDefinition(body *yamlfile.Node, r role, inherited *Parameter) bool {
+func (f *File) isDefinition(body *yamlfile.Node, r role, inherited *Parameter) bool {
+	known := parameterKeys.simple
+	if f.strict() {
+		known = anyParameterKey
+	}
 	switch {
 	case r == assignedInput:
-		return body.HasOnly(parameterKeys...) && body.Get("type").IsScalar() && cmp.Or(body.Get("value"), body.Get("default")) != nil
+		return body.HasOnly(known...) && body.Get("type").IsScalar() && cmp.Or(body.Get("value"), body.Get("default")) != nil
 	case r == operationInput || r == output || inherited != nil:
-		return body.HasOnly(parameterKeys...) || body.Get("type").IsScalar() && r != operationInput && inherited != nil && inherited.Kind != value.Map ||
+		return body.HasOnly(known...) || body.Get("type").IsScalar() && r != operationInput && inherited != nil && inherited.Kind != value.Map ||
 			r == output && body.Get("value") != nil
 	}
 	return true
@@ -153,22 +108,28 @@ func isDefinition(body *yamlfile.Node, r role, inherited *Parameter) bool {
 func (f *File) parameter(e yamlfile.Entry, r role, inherited *Parameter) *Parameter {
 	p, body := copyOf(inherited), e.Value
 	p.Name, p.Pos, p.role = e.Name, e.Pos, r
-	given := body
+	given, fixed := body, body
 	if inherited == nil {
 		p.Required = r != attribute
 	}
-	if isDefinition(body, r, inherited) {
-		f.object(body, r.String()+" "+e.Name, parameterKeys...)
-		if inherited == nil && r <= attribute {
-			f.need(body, "type", r.String(), e)
-		}
-		f.refineParameter(p, body)
-		given = cmp.Or(body.Get("value"), body.Get("default"))
+	if f.isDefinition(body, r, inherited) {
+		f.refineParameter(p, e, inherited != nil)
+		fixed = body.Get("value")
+		given = cmp.Or(fixed, body.Get("default"))
+	} else if body.IsNull() {
+		given = nil
 	}
-	if !given.IsNull() || p.file == nil {
-		p.file, p.given = f, given
+	if given != nil && p.Kind == value.Nil {
+		p.Required = false // it has its one value
 	}
-	f.later = append(f.later, func() {
+	f.checkNotFixed(p, e.Pos, given)
+	if f.strict() && !fixed.IsNull() && r != assignedInput && r != attribute {
+		p.fixed = fixed
+	}
+	if !given.IsNull() || given != nil && f.strict() || p.file == nil {
+		p.file, p.part, p.given = f, f.findings, given
+	}
+	f.postpone(func() {
 		if p.Default().Known() && r == attribute && !given.IsNull() && !f.isNormative() {
 			f.problems.Warnf(given.Pos, "the default of attribute %q is a literal; the standard allows only other attributes and operation outputs", p.Name)
 		}
@@ -176,79 +137,38 @@ func (f *File) parameter(e yamlfile.Entry, r role, inherited *Parameter) *Parame
 	return p
 }
 
-func (f *File) refineParameter(p *Parameter, body *yamlfile.Node) {
-	inherited := p.Schema
-	if f.setType(&p.Schema, body.Get("type")); p.role <= attribute && inherited.Kind != value.Any && p.Kind != value.Any && p.Kind != inherited.Kind {
+func (f *File) checkNotFixed(p *Parameter, at yamlfile.Pos, given *yamlfile.Node) {
+	if p.fixed != nil && given != nil && digest(given) != digest(p.fixed) {
+		f.errorf(at, "%s has a fixed value, at %s, which cannot be changed; make that a default", p.Name, p.fixed.Pos)
+	}
+}
+
+func (f *File) refineParameter(p *Parameter, e yamlfile.Entry, isInherited bool) {
+	body, inherited, known := e.Value, p.Schema, parameterKeys
+	if p.role == attribute {
+		known = attributeKeys
+	}
+	f.object(body, p.role.String()+" "+e.Name, f.keys(known)...)
+	if !isInherited && p.role <= attribute && copyOf(body.Get("type")).Text != "null" {
+		f.need(body, "type", p.role.String(), e)
+	}
+	f.setType(&p.Schema, body.Get("type"))
+	if !f.strict() && p.role <= attribute && inherited.Kind != value.Any && p.Kind != value.Any && p.Kind != inherited.Kind {
 		f.errorf(body.Get("type").Pos, "%s %q is inherited with type %s and cannot become %s", p.role, p.Name, &inherited, &p.Schema)
 	}
-	f.refineSchema(&p.Schema, body)
+	f.refineSchema(&p.Schema, body, &p.Schema)
 	if description := body.Get("description"); description.IsScalar() {
 		p.Description = description.Text
 	}
-	if required := body.Get("required"); !required.IsNull() {
-		p.Required = f.values(property).read(required, &Schema{Kind: value.Boolean}, "required").Value == true
+	if n := body.Get("required"); !n.IsNull() {
+		required := f.flag(n, "required")
+		if f.strict() && isInherited && p.Required && !required && !p.file.isNormative() {
+			f.errorf(n.Pos, "%s %q is inherited as required, and cannot become optional", p.role, p.Name)
+		}
+		p.Required = required
 	}
 	statuses := []string{"supported", "unsupported", "experimental", "deprecated"}
-	if status := body.Get("status"); !status.IsNull() && !slices.Contains(statuses, status.Text) {
+	if status := body.Get("status"); !status.IsNull() && !slices.Contains(statuses, strings.ToLower(status.Text)) {
 		f.errorf(status.Pos, "unknown status %q%s", status.Text, suggest.Hint(status.Text, statuses))
 	}
-}
-
-func (f *File) setType(s *Schema, name *yamlfile.Node) {
-	switch {
-	case name.IsNull():
-	case primitives[name.Text] != value.Any:
-		s.Kind, s.Data = primitives[name.Text], nil
-	case name.Text == "any" && f.lookup(DataType, name) == nil:
-		s.Kind, s.Data = value.Any, nil
-	default:
-		if s.Kind, s.Data = value.Any, f.resolve(DataType, name); s.Data != nil {
-			s.Kind = cmp.Or(s.Data.primitive, value.Map)
-		}
-	}
-}
-
-func (f *File) refineSchema(s *Schema, body *yamlfile.Node) {
-	s.Entry = cmp.Or(f.schema(body.Get("entry_schema")), s.Entry)
-	s.Key = cmp.Or(f.schema(body.Get("key_schema")), s.Key)
-	for _, e := range f.sequence(body.Get("constraints"), "constraints") {
-		if c, ok := f.constraint(e, s.Kind); ok {
-			s.Constraints = append(slices.Clip(s.Constraints), c)
-		}
-	}
-}
-
-func (f *File) schema(n *yamlfile.Node) *Schema {
-	if n.IsNull() {
-		return nil
-	}
-	if !n.IsScalar() {
-		f.object(n, "a schema", "type", "description", "constraints", "key_schema", "entry_schema")
-	}
-	s := &Schema{}
-	f.setType(s, short(n, "type"))
-	f.refineSchema(s, n)
-	return s
-}
-
-func (f *File) isOperator(e yamlfile.Entry) bool {
-	known := slices.Contains(value.Operators, e.Name)
-	if !known {
-		f.errorf(e.Pos, "unknown constraint %q%s", e.Name, suggest.Hint(e.Name, value.Operators))
-	}
-	return known
-}
-
-func (f *File) constraint(e yamlfile.Entry, kind value.Kind) (value.Constraint, bool) {
-	c := value.Constraint{Operator: e.Name, Operand: Literal(e.Value)}
-	if !f.isOperator(e) {
-		return c, false
-	}
-	err := c.Verify(kind)
-	if errors.Is(err, value.ErrPattern) {
-		f.problems.Warnf(e.Pos, "%v", err)
-	} else if err != nil {
-		f.errorf(e.Pos, "%v", err)
-	}
-	return c, err == nil
 }

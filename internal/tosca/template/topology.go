@@ -33,6 +33,9 @@ func (t *Topology) Broken(name string) bool {
 	return declared && n == nil
 }
 
+// Node returns a node template, or nil.
+func (t *Topology) Node(name string) *Node { return t.nodes[name] }
+
 // Assignment is a value that a template gives.
 type Assignment struct {
 	Pos   yamlfile.Pos
@@ -47,27 +50,20 @@ type Node struct {
 	Name string
 	Pos  yamlfile.Pos
 	Type *Type
-	// Substitute and Select are its directives.
+	// Substitute and Select are its directives. In TOSCA 2.0 they say what comes first of Directives, which are
+	// tried in order.
 	Substitute, Select bool
-	Filter             *Filter
+	Directives         []string
+	// Count is the number of copies in TOSCA 2.0. Unset, it is 1.
+	Count value.Expr
+	// External holds the capabilities that are not offered within the topology.
+	External map[string]bool
+	Filter   *Filter
 	Assignments
 	Capabilities map[string]Assignments
 	Needs        []*Need
 	Interfaces   map[string]*Interface
 	Artifacts    map[string]*Artifact
-}
-
-// Need is a requirement assignment, joined with its definition.
-type Need struct {
-	*Requirement
-	Pos yamlfile.Pos
-	// Target names a node template. Without one, the types and filters find it.
-	Target         string
-	TargetType     *Type
-	CapabilityName string
-	CapabilityType *Type
-	TargetFilter   *Filter
-	Link           *Relationship
 }
 
 // Relationship is a relationship template, named or inline.
@@ -78,20 +74,28 @@ type Relationship struct {
 	Interfaces map[string]*Interface
 }
 
-// Group is a group or a policy.
-type Group struct {
-	Name string
-	Pos  yamlfile.Pos
-	Type *Type
-	Assignments
-	// Members names node templates; the groups that a policy targets are written out.
-	Members []string
-}
+// MaxNodes bounds the nodes of a topology, before and after substitution and scaling.
+const MaxNodes = 100_000
+
+var (
+	topologyKeys = keys("description inputs node_templates relationship_templates groups policies outputs substitution_mappings workflows", "", "functions")
+	nodeKeys     = keys("type description metadata directives properties attributes requirements capabilities interfaces artifacts node_filter copy", "", "count")
+	offerKeys    = keys("properties attributes", "occurrences", "directives")
+)
 
 func (f *File) topology(body *yamlfile.Node) *Topology {
-	f.object(body, "topology_template", "description", "inputs", "node_templates", "relationship_templates", "groups",
-		"policies", "outputs", "substitution_mappings", "workflows")
+	f.object(body, f.TopologyKey(), f.keys(topologyKeys)...)
 	t := &Topology{nodes: map[string]*Node{}, relationships: map[string]*Relationship{}, groups: map[string]*Group{}}
+	if nodes := copyOf(body.Get("node_templates")); len(nodes.Entries) > MaxNodes {
+		f.errorf(nodes.Pos, "the topology has %d node templates, which is more than the limit of %d nodes; split it", len(nodes.Entries), MaxNodes)
+		return t
+	} else if f.strict() && nodes.IsNull() && body.Is(yamlfile.Map) {
+		f.errorf(body.Pos, "service_template has no node_templates; write \"node_templates: {}\" if it needs none")
+	}
+	if f.strict() {
+		f.declareFunctions(body.Get("functions"))
+		f.defineFunctions(body.Get("functions"))
+	}
 	t.Inputs = f.parameters(body.Get("inputs"), input, nil)
 	t.Outputs = f.parameters(body.Get("outputs"), output, nil)
 	for _, e := range f.copied(body.Get("relationship_templates"), "relationship_templates") {
@@ -115,7 +119,7 @@ func (f *File) topology(body *yamlfile.Node) *Topology {
 			t.Groups = append(t.Groups, t.groups[e.Name])
 		}
 	}
-	for _, e := range f.sequence(body.Get("policies"), "policies") {
+	for _, e := range f.unique(f.sequence(body.Get("policies"), "policies"), "policy") {
 		if policy := f.group(t, e, PolicyType, "targets"); policy != nil {
 			t.Policies = append(t.Policies, policy)
 		}
@@ -143,6 +147,9 @@ func (f *File) copied(n *yamlfile.Node, what string) []yamlfile.Entry {
 				f.errorf(e.Pos, "template %q copies itself, or through more than %d others", e.Name, source.MaxDepth)
 				break
 			}
+			if f.strict() && depth > 0 {
+				f.errorf(e.Pos, "template %q copies one that is itself a copy; name the original", e.Name)
+			}
 			entries[i].Value, from = entries[i].Value.Overlay(original), original.Get("copy")
 		}
 	}
@@ -151,22 +158,13 @@ func (f *File) copied(n *yamlfile.Node, what string) []yamlfile.Entry {
 
 func (f *File) node(t *Topology, e yamlfile.Entry) *Node {
 	body := e.Value
-	f.object(body, "node template "+e.Name, "type", "description", "metadata", "directives", "properties", "attributes",
-		"requirements", "capabilities", "interfaces", "artifacts", "node_filter", "copy")
+	f.object(body, "node template "+e.Name, f.keys(nodeKeys)...)
 	n := &Node{Name: e.Name, Pos: e.Pos, Type: f.resolve(NodeType, f.need(body, "type", "node template", e))}
 	if n.Type == nil {
 		return nil
 	}
-	for _, directive := range f.names(body.Get("directives"), "directives") {
-		switch directive.Text {
-		case "substitute", "substitutable":
-			n.Substitute = true
-		case "select", "selectable":
-			n.Select = true
-		default:
-			f.problems.Warnf(directive.Pos, "directive %q has no effect%s", directive.Text, suggest.Hint(directive.Text, []string{"substitute", "select"}))
-		}
-	}
+	f.directives(n, body.Get("directives"))
+	n.Count = f.count(body.Get("count"), "count")
 	n.Filter = f.filter(body.Get("node_filter"))
 	n.Assignments = f.assigned(body, n.Type.Properties, n.Type.Attributes, n.Type)
 	for _, c := range f.entries(body.Get("capabilities"), "capabilities") {
@@ -175,20 +173,50 @@ func (f *File) node(t *Topology, e yamlfile.Entry) *Node {
 			f.errorf(c.Pos, "node type %s has no capability %q%s", n.Type.Name, c.Name, n.Type.capabilityHint(c.Name))
 			continue
 		}
-		f.object(c.Value, "capability "+c.Name, "properties", "attributes", "occurrences")
+		f.object(c.Value, "capability "+c.Name, f.keys(offerKeys)...)
+		if scopes := f.scopes(c.Value); len(scopes) > 0 && !slices.Contains(scopes, Internal) {
+			n.External = extended(n.External)
+			n.External[c.Name] = true
+		}
 		if n.Capabilities == nil {
 			n.Capabilities = map[string]Assignments{}
 		}
 		n.Capabilities[c.Name] = f.assigned(c.Value, def.Properties, def.Attributes, def.Type)
 	}
-	for _, r := range f.sequence(body.Get("requirements"), "requirements") {
-		if need := f.assignedNeed(t, n, r); need != nil {
-			n.Needs = append(n.Needs, need)
-		}
-	}
+	n.Needs = f.needs(t, n, body.Get("requirements"))
 	n.Interfaces = f.interfaces(body.Get("interfaces"), n.Type.Interfaces, inTemplate)
 	n.Artifacts = f.artifacts(body.Get("artifacts"), n.Type.Artifacts)
 	return n
+}
+
+// The directives of a node template.
+const (
+	Create     = "create"
+	Select     = "select"
+	Substitute = "substitute"
+)
+
+func (f *File) directives(n *Node, list *yamlfile.Node) {
+	known, older := []string{Substitute, Select}, map[string]string{"substitutable": Substitute, "selectable": Select}
+	if f.strict() {
+		known = append(known, Create)
+	}
+	for _, directive := range f.names(list, "directives") {
+		name := cmp.Or(older[directive.Text], directive.Text)
+		switch {
+		case !slices.Contains(known, name):
+			f.tolerate(directive.Pos, "directive %q has no effect%s", name, suggest.Hint(name, known))
+			continue
+		case f.strict() && name != directive.Text:
+			f.errorf(directive.Pos, "unknown directive %q%swrite %s", directive.Text, inV2, name)
+		}
+		if len(n.Directives) == 0 {
+			n.Substitute, n.Select = n.Substitute || name == Substitute, n.Select || name == Select
+		}
+		if f.strict() {
+			n.Directives = append(n.Directives, name)
+		}
+	}
 }
 
 func (f *File) assigned(body *yamlfile.Node, properties, attributes map[string]*Parameter, owner *Type) Assignments {
@@ -217,82 +245,15 @@ func (f *File) assignments(n *yamlfile.Node, r role, defs map[string]*Parameter,
 			f.errorf(e.Pos, "%s %s has no %s %q%s", owner.Kind, owner.Name, r, e.Name, hint)
 			continue
 		}
-		if r == attribute && given.HasOnly("description", "value") && def.Members()["value"] == nil {
+		if r == attribute && given.HasOnly("description", "value") && def.Members()["value"] == nil && (!f.strict() || def.Kind != value.Map) {
 			given = given.Get("value")
 		}
-		if !given.IsNull() {
+		f.checkNotFixed(def, e.Pos, given)
+		if !given.IsNull() || given != nil && (f.strict() || def.Kind == value.Nil) {
 			all[e.Name] = Assignment{given.Pos, f.values(r).read(given, &def.Schema, e.Name)}
 		}
 	}
 	return all
-}
-
-// Unassigned returns the need of a node that leaves a requirement to its definition.
-func Unassigned(r *Requirement, at yamlfile.Pos) *Need {
-	link := &Relationship{Pos: at, Type: r.Relationship, Interfaces: r.Interfaces}
-	if link.Type == nil {
-		link.Type = Normative(RelationshipType, "Root")
-		link.Interfaces = link.Type.Interfaces
-	}
-	return &Need{Requirement: r, Pos: at, TargetType: r.Node, CapabilityType: r.Capability, TargetFilter: r.Filter, Link: link}
-}
-
-// Invalid is the Target of a need that was reported as wrong.
-const Invalid = "\x00"
-
-func (f *File) assignedNeed(t *Topology, n *Node, e yamlfile.Entry) *Need {
-	def, body := n.Type.Requirement(e.Name), e.Value
-	if def == nil {
-		f.errorf(e.Pos, "node type %s has no requirement %q%s", n.Type.Name, e.Name, n.Type.requirementHint(e.Name))
-		return nil
-	}
-	if !body.IsScalar() {
-		f.object(body, "requirement "+e.Name, "node", "capability", "relationship", "node_filter", "occurrences", "description")
-	}
-	need := Unassigned(def, e.Pos)
-	if name := short(body, "node"); f.text(name, "node") != "" {
-		if _, isTemplate := t.nodes[name.Text]; isTemplate {
-			need.Target = name.Text
-		} else if need.TargetType = f.lookup(NodeType, name); need.TargetType == nil {
-			f.errorf(name.Pos, "requirement %q names %q, which is neither a node template nor a node type%s", e.Name, name.Text, Hint(name.Text, t.nodes))
-			need.Target = Invalid
-		}
-	}
-	if name := body.Get("capability"); f.text(name, "capability") != "" {
-		if kind := f.lookup(CapabilityType, name); kind != nil {
-			need.CapabilityType = kind
-		} else {
-			need.CapabilityName = name.Text
-		}
-	}
-	need.TargetFilter = cmp.Or(f.filter(body.Get("node_filter")), need.TargetFilter)
-	f.occurrences(body.Get("occurrences"), def.Occurrences)
-	if given := body.Get("relationship"); !given.IsNull() {
-		need.Link = cmp.Or(f.link(t, given, need.Link), need.Link)
-		if !need.Link.Type.Is(def.Relationship) {
-			f.problems.Warnf(given.Pos, "relationship type %s does not derive from %s, which requirement %q defines", need.Link.Type.Name, def.Relationship.Name, e.Name)
-		}
-	}
-	return need
-}
-
-// link reads the relationship of a requirement assignment: a template's name, a type's name, or an inline template.
-func (f *File) link(t *Topology, n *yamlfile.Node, defined *Relationship) *Relationship {
-	kind, interfaces := defined.Type, defined.Interfaces
-	if name := short(n, "type"); !name.IsNull() {
-		if named, isTemplate := t.relationships[name.Text]; isTemplate {
-			return named
-		}
-		if kind = f.resolve(RelationshipType, name); kind == nil {
-			return nil
-		} else if kind != defined.Type {
-			interfaces = kind.Interfaces
-		}
-	}
-	if n.IsScalar() {
-		return &Relationship{Pos: n.Pos, Type: kind, Interfaces: interfaces}
-	}
-	return f.relationship(n.Pos, n, kind, interfaces)
 }
 
 func (f *File) relationship(at yamlfile.Pos, body *yamlfile.Node, t *Type, interfaces map[string]*Interface) *Relationship {
@@ -300,41 +261,8 @@ func (f *File) relationship(at yamlfile.Pos, body *yamlfile.Node, t *Type, inter
 	return &Relationship{at, t, f.assigned(body, t.Properties, t.Attributes, t), f.interfaces(body.Get("interfaces"), interfaces, inTemplate)}
 }
 
-func (f *File) group(t *Topology, e yamlfile.Entry, kind Kind, membersKey string) *Group {
-	what, extra := "group", "interfaces"
-	if kind == PolicyType {
-		what, extra = "policy", "triggers"
-	}
-	f.object(e.Value, what+" "+e.Name, "type", "description", "metadata", "properties", "attributes", membersKey, extra)
-	g := &Group{Name: e.Name, Pos: e.Pos, Type: f.resolve(kind, f.need(e.Value, "type", what, e))}
-	if g.Type == nil {
-		return nil
-	}
-	g.Assignments = f.assigned(e.Value, g.Type.Properties, g.Type.Attributes, g.Type)
-	for _, name := range f.names(e.Value.Get(membersKey), membersKey) {
-		members, memberType := f.members(t, name)
-		if memberType != nil && !memberType.IsAny(g.Type.Valid) {
-			f.errorf(name.Pos, "%q is a %s, which %s does not allow among its %s", name.Text, memberType.Name, g.Type.Name, membersKey)
-		}
-		g.Members = append(g.Members, members...)
-	}
-	return g
-}
-
-// members returns the node templates that the name of one, or of a group, stands for, and the type of what was named.
-func (f *File) members(t *Topology, name *yamlfile.Node) ([]string, *Type) {
-	n, isNode := t.nodes[name.Text]
-	g, isGroup := t.groups[name.Text]
-	switch {
-	case n != nil:
-		return []string{n.Name}, n.Type
-	case g != nil:
-		return g.Members, g.Type
-	case !isNode && !isGroup:
-		f.errorf(name.Pos, "unknown node template or group %q%s", name.Text, Hint(name.Text, t.nodes))
-	}
-	return nil, nil
-}
+// RelationshipNames returns the names of the relationship templates.
+func (t *Topology) RelationshipNames() []string { return Names(t.relationships) }
 
 // Relationship returns a named relationship template, or nil.
 func (t *Topology) Relationship(name string) *Relationship { return t.relationships[name] }

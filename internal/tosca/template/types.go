@@ -33,14 +33,17 @@ var sections = [...]string{
 
 func (k Kind) String() string { return strings.TrimSuffix(sections[k], "_types") + " type" }
 
-var typeKeys = [...][]string{
-	DataType:         {"properties", "constraints", "key_schema", "entry_schema", "type"},
-	ArtifactType:     {"properties", "mime_type", "file_ext"},
-	CapabilityType:   {"properties", "attributes", "valid_source_types"},
-	RelationshipType: {"properties", "attributes", "interfaces", "valid_target_types", "workflows"},
-	NodeType:         {"properties", "attributes", "requirements", "capabilities", "interfaces", "artifacts", "workflows"},
-	GroupType:        {"properties", "attributes", "members", "requirements", "capabilities", "interfaces"},
-	PolicyType:       {"properties", "targets", "triggers"},
+const commonTypeKeys = "derived_from version metadata description "
+
+var typeKeys = [...]keySet{
+	DataType:       keys(commonTypeKeys+"properties key_schema entry_schema", "constraints type", "validation "+scalarKeys),
+	ArtifactType:   keys(commonTypeKeys+"properties mime_type file_ext", "", ""),
+	CapabilityType: keys(commonTypeKeys+"properties attributes", "valid_source_types", "valid_source_node_types valid_relationship_types"),
+	RelationshipType: keys(commonTypeKeys+"properties attributes interfaces", "valid_target_types workflows",
+		"valid_capability_types valid_target_node_types valid_source_node_types"),
+	NodeType:   keys(commonTypeKeys+"properties attributes requirements capabilities interfaces artifacts", "workflows", ""),
+	GroupType:  keys(commonTypeKeys+"properties attributes members", "requirements capabilities interfaces", ""),
+	PolicyType: keys(commonTypeKeys+"properties targets triggers", "", ""),
 }
 
 // Type is a type of any kind, with all that it inherits.
@@ -58,12 +61,18 @@ type Type struct {
 	Artifacts    map[string]*Artifact
 	// Valid lists the types allowed as sources of a capability, targets of a relationship or policy, or members of a group.
 	Valid []*Type
+	// Allowed is what TOSCA 2.0 has in place of Valid for a capability or relationship type.
+	Allowed Allowed
 
 	// primitive is the kind from which a data type derives, and refined what it adds to that.
 	primitive  value.Kind
 	refined    Schema
+	scalar     *scalar
 	operations *Interface
+	// triggers holds where each trigger of a policy type is defined.
+	triggers map[string]yamlfile.Pos
 
+	findings
 	file  *File
 	body  *yamlfile.Node
 	stage stage
@@ -94,24 +103,22 @@ func (t *Type) Is(other *Type) bool {
 // IsAny reports whether t is one of the types, or none is listed.
 func (t *Type) IsAny(types []*Type) bool { return len(types) == 0 || slices.ContainsFunc(types, t.Is) }
 
+// Named reports whether t or an ancestor is a type of TOSCA 2.0 with that name. Templates define their own basic types there.
+func (t *Type) Named(name string) bool {
+	return t != nil && (t.Name == name && t.file.strict() || t.Parent.Named(name))
+}
+
+// Allowed lists the types that a relationship may involve. An empty list allows all.
+type Allowed struct{ Sources, Targets, Capabilities, Relationships []*Type }
+
 // Capability is the definition of a capability in a node type.
 type Capability struct {
 	Name                   string
 	Type                   *Type
 	Properties, Attributes map[string]*Parameter
 	ValidSources           []*Type
+	Allowed                Allowed
 	Occurrences            Occurrences
-}
-
-// Requirement is the definition of a requirement in a node type. A type is nil where any will do.
-type Requirement struct {
-	Name             string
-	Capability, Node *Type
-	Relationship     *Type
-	// Interfaces are those of the relationship, as the definition refines them.
-	Interfaces  map[string]*Interface
-	Occurrences Occurrences
-	Filter      *Filter
 }
 
 // Capability returns a capability definition, or nil.
@@ -152,39 +159,58 @@ func (t *Type) link() {
 		return
 	}
 	t.stage = linking
-	f, name := t.file, t.body.Get("derived_from")
-	if t.Kind == DataType {
-		name = cmp.Or(name, t.body.Get("type"))
-	}
-	if t.Kind == DataType && name.IsScalar() && primitives[name.Text] != value.Any {
-		t.primitive = primitives[name.Text]
-	} else if parent := f.resolve(t.Kind, name); parent != nil {
-		switch parent.link(); {
-		case parent.stage == linking:
-			f.errorf(name.Pos, "%s %q derives from itself, by way of %q", t.Kind, t.Name, parent.Name)
-		case parent.depth >= source.MaxDepth:
-			f.errorf(name.Pos, "types derive from each other deeper than the limit of %d levels", source.MaxDepth)
-		default:
-			t.Parent = parent
-		}
-	}
+	f := t.file
+	f.within(&t.findings, t.findParent)
 	// A user's copy of a built-in type is that type.
-	builtIn := f.isNormative() || strings.HasPrefix(t.Name, "tosca.") && Normative(t.Kind, t.Name) != nil
-	if t.Parent == nil && !builtIn && t.Kind != DataType {
+	builtIn := f.isNormative() || !f.strict() && strings.HasPrefix(t.Name, "tosca.") && Normative(t.Kind, t.Name) != nil
+	if t.Parent == nil && !builtIn && t.Kind != DataType && !f.strict() {
 		t.Parent = Normative(t.Kind, "Root")
 	}
-	var definition [2]uint64
+	var definition [3]uint64
 	if t.Parent != nil {
-		t.depth, t.primitive = t.Parent.depth+1, t.Parent.primitive
+		t.depth = t.Parent.depth + 1
 	}
 	if !builtIn {
-		definition = [2]uint64{digest(t.body), copyOf(t.Parent).identity}
+		definition = [3]uint64{digest(t.body), copyOf(t.Parent).identity, maphash.String(seed, f.profile)}
 	}
 	t.identity = maphash.Comparable(seed, struct {
 		typeName
-		definition [2]uint64
+		definition [3]uint64
 	}{typeName{t.Kind, t.Name}, definition})
 	t.stage = linked
+}
+
+func (t *Type) findParent() {
+	f, name := t.file, t.body.Get("derived_from")
+	if t.Kind == DataType && !f.strict() {
+		name = cmp.Or(name, t.body.Get("type"))
+	}
+	switch isData := t.Kind == DataType && name.IsScalar(); {
+	case name.Is(yamlfile.Null) && f.strict():
+		f.errorf(name.Pos, "derived_from is empty; name a type or remove it")
+	case isData && f.primitive(name.Text) != value.Any:
+		t.primitive = f.primitive(name.Text)
+	case isData && f.strict() && name.Text == abstractScalar:
+		t.defineScalar(nil)
+	default:
+		t.derive(f.resolve(t.Kind, name), name)
+	}
+}
+
+func (t *Type) derive(parent *Type, name *yamlfile.Node) {
+	if parent == nil {
+		return
+	}
+	switch parent.link(); {
+	case parent.stage == linking:
+		t.file.errorf(name.Pos, "%s %q derives from itself, by way of %q", t.Kind, t.Name, parent.Name)
+	case parent.depth >= source.MaxDepth:
+		t.file.errorf(name.Pos, "types derive from each other deeper than the limit of %d levels", source.MaxDepth)
+	default:
+		if t.Parent, t.primitive = parent, parent.primitive; parent.scalar != nil {
+			t.defineScalar(parent.scalar)
+		}
+	}
 }
 
 var seed = maphash.MakeSeed()
@@ -215,8 +241,14 @@ func (t *Type) define() {
 	if t.Parent != nil {
 		t.Parent.define()
 	}
+	t.file.within(&t.findings, t.readBody)
+}
+
+func (t *Type) readBody() {
 	f, body, parent := t.file, t.body, copyOf(t.Parent)
-	if version := body.Get("version"); version.IsScalar() {
+	if version := body.Get("version"); f.strict() {
+		f.values(property).read(version, &Schema{Kind: value.Version}, "version")
+	} else if version.IsScalar() {
 		if _, err := value.Parse(value.Version, version.Text); err != nil {
 			f.errorf(version.Pos, "version of %s: %v", t.Name, err)
 		}
@@ -225,7 +257,7 @@ func (t *Type) define() {
 		t.operations = f.refineInterface(t.Name, body, parent.operations, inInterfaceType)
 		return
 	}
-	f.object(body, t.Kind.String()+" "+t.Name, append([]string{"derived_from", "version", "metadata", "description"}, typeKeys[t.Kind]...)...)
+	f.object(body, t.Kind.String()+" "+t.Name, f.keys(typeKeys[t.Kind])...)
 	t.Properties = f.parameters(body.Get("properties"), property, parent.Properties)
 	t.Attributes = f.parameters(body.Get("attributes"), attribute, parent.Attributes)
 	t.Artifacts = f.artifacts(body.Get("artifacts"), parent.Artifacts)
@@ -233,28 +265,50 @@ func (t *Type) define() {
 	t.Valid, t.Capabilities, t.Requirements = parent.Valid, slices.Clone(parent.Capabilities), slices.Clone(parent.Requirements)
 	switch t.Kind {
 	case DataType:
-		if t.primitive != value.Any && len(t.Properties) > 0 {
-			f.errorf(t.Pos, "data type %q derives from the primitive type %s, so it cannot have properties", t.Name, t.primitive)
+		t.defineData(parent)
+	case ArtifactType:
+		if f.strict() {
+			f.text(body.Get("mime_type"), "mime_type")
+			f.names(body.Get("file_ext"), "file_ext")
 		}
-		t.refined = parent.refined
-		t.refined.Kind = cmp.Or(t.primitive, value.Map)
-		f.refineSchema(&t.refined, body)
 	case CapabilityType:
-		t.Valid = f.typeList(body, "valid_source_types", t.Valid, NodeType)
+		t.Valid, t.Allowed = f.typeList(body, "valid_source_types", t.Valid, NodeType), f.allowed(body, parent.Allowed)
 	case RelationshipType:
-		t.Valid = f.typeList(body, "valid_target_types", t.Valid, CapabilityType, NodeType)
+		t.Valid, t.Allowed = f.typeList(body, "valid_target_types", t.Valid, CapabilityType, NodeType), f.allowed(body, parent.Allowed)
 	case GroupType:
 		t.Valid = f.typeList(body, "members", t.Valid, NodeType)
 	case PolicyType:
 		t.Valid = f.typeList(body, "targets", t.Valid, NodeType, GroupType)
+		t.triggers = f.triggers(body.Get("triggers"), parent.triggers)
 	}
 	for _, e := range f.entries(body.Get("capabilities"), "capabilities") {
 		inherited := t.Capability(e.Name)
 		t.Capabilities = replace(t.Capabilities, inherited, f.capability(e, inherited))
 	}
-	for _, e := range f.sequence(body.Get("requirements"), "requirements") {
+	for _, e := range f.unique(f.sequence(body.Get("requirements"), "requirements"), "requirement") {
 		inherited := t.Requirement(e.Name)
 		t.Requirements = replace(t.Requirements, inherited, f.requirement(e, inherited))
+	}
+}
+
+func (t *Type) defineData(parent *Type) {
+	f, body := t.file, t.body
+	if t.primitive != value.Any && len(t.Properties) > 0 {
+		f.errorf(t.Pos, "data type %q derives from the primitive type %s, so it cannot have properties", t.Name, &Schema{Kind: t.primitive})
+	}
+	t.refined = parent.refined
+	t.refined.Kind = cmp.Or(t.primitive, value.Map)
+	f.refineSchema(&t.refined, body, &Schema{Kind: t.refined.Kind, Data: t})
+	if !f.strict() {
+		return
+	}
+	if len(t.Properties) == 0 && body.Get("derived_from") == nil {
+		f.errorf(t.Pos, "data type %q needs either derived_from or properties", t.Name)
+	}
+	for key := range strings.FieldsSeq(scalarKeys) {
+		if e := body.Entry(key); e != nil && t.scalar == nil {
+			f.errorf(e.Pos, "%s belongs to a data type that derives from scalar", key)
+		}
 	}
 }
 
@@ -266,12 +320,13 @@ func replace[T comparable](list []T, old, next T) []T {
 	return append(list, next)
 }
 
-// typeList reads a list of names of types, each of one of the kinds.
+// typeList reads a list of names of types, each of one of the kinds. To be listed is not to be used.
 func (f *File) typeList(body *yamlfile.Node, key string, inherited []*Type, kinds ...Kind) []*Type {
 	if body.Get(key).IsNull() {
 		return inherited
 	}
 	var types []*Type
+	uses := f.uses
 	for _, name := range f.names(body.Get(key), key) {
 		t := f.lookup(kinds[0], name)
 		if t == nil {
@@ -281,15 +336,30 @@ func (f *File) typeList(body *yamlfile.Node, key string, inherited []*Type, kind
 			f.resolve(kinds[0], name)
 			continue
 		}
+		if f.strict() && !t.IsAny(inherited) {
+			f.errorf(name.Pos, "%s may only narrow the inherited list, and %s derives from nothing in it", key, t.Name)
+		}
 		types = append(types, t)
 	}
+	f.uses = uses
 	return types
 }
+
+func (f *File) allowed(body *yamlfile.Node, inherited Allowed) Allowed {
+	return Allowed{
+		Sources:       f.typeList(body, "valid_source_node_types", inherited.Sources, NodeType),
+		Targets:       f.typeList(body, "valid_target_node_types", inherited.Targets, NodeType),
+		Capabilities:  f.typeList(body, "valid_capability_types", inherited.Capabilities, CapabilityType),
+		Relationships: f.typeList(body, "valid_relationship_types", inherited.Relationships, RelationshipType),
+	}
+}
+
+var capabilityKeys = keys("type description properties attributes", "valid_source_types occurrences", "valid_source_node_types valid_relationship_types")
 
 func (f *File) capability(e yamlfile.Entry, inherited *Capability) *Capability {
 	c, body := copyOf(inherited), e.Value
 	if !body.IsScalar() {
-		f.object(body, "capability "+e.Name, "type", "description", "properties", "attributes", "valid_source_types", "occurrences")
+		f.object(body, "capability "+e.Name, f.keys(capabilityKeys)...)
 	}
 	t := f.resolve(CapabilityType, short(body, "type"))
 	if inherited == nil {
@@ -303,50 +373,14 @@ func (f *File) capability(e yamlfile.Entry, inherited *Capability) *Capability {
 	}
 	if t != nil && t != c.Type {
 		if !t.Is(c.Type) {
-			f.problems.Warnf(e.Pos, "capability %q has type %s, which does not derive from the inherited %s", e.Name, t.Name, c.Type.Name)
+			f.tolerate(e.Pos, "capability %q has type %s, which does not derive from the inherited %s", e.Name, t.Name, c.Type.Name)
 		}
-		c.Type, c.Properties, c.Attributes, c.ValidSources = t, t.Properties, t.Attributes, t.Valid
+		c.Type, c.Properties, c.Attributes, c.ValidSources, c.Allowed = t, t.Properties, t.Attributes, t.Valid, t.Allowed
 	}
-	c.Properties = f.parameters(body.Get("properties"), capabilityProperty, c.Properties)
-	c.Attributes = f.parameters(body.Get("attributes"), attribute, c.Attributes)
+	c.Properties = f.refinements(body.Get("properties"), capabilityProperty, c.Properties, c.Type)
+	c.Attributes = f.refinements(body.Get("attributes"), attribute, c.Attributes, c.Type)
+	c.Allowed = f.allowed(body, c.Allowed)
 	c.ValidSources = f.typeList(body, "valid_source_types", c.ValidSources, NodeType)
-	c.Occurrences = f.occurrences(body.Get("occurrences"), c.Occurrences)
+	c.Occurrences = f.occurrences(body, c.Occurrences)
 	return c
-}
-
-func (f *File) requirement(e yamlfile.Entry, inherited *Requirement) *Requirement {
-	r, body := copyOf(inherited), e.Value
-	if !body.IsScalar() {
-		f.object(body, "requirement "+e.Name, "capability", "node", "relationship", "occurrences", "description", "node_filter")
-	}
-	if inherited == nil {
-		r.Name, r.Occurrences = e.Name, Occurrences{1, 1}
-		if !body.IsScalar() && body.Get("node") == nil {
-			f.need(body, "capability", "requirement", e)
-		}
-	}
-	r.Node = cmp.Or(f.resolve(NodeType, body.Get("node")), r.Node)
-	if name := short(body, "capability"); name.IsScalar() && r.Node != nil && f.lookup(CapabilityType, name) == nil {
-		// With a node type, the capability may be given by its name there.
-		f.later = append(f.later, func() {
-			if c := r.Node.Capability(name.Text); c != nil {
-				r.Capability = c.Type
-			} else {
-				f.resolve(CapabilityType, name)
-			}
-		})
-	} else {
-		r.Capability = cmp.Or(f.resolve(CapabilityType, name), r.Capability)
-	}
-	relationship := body.Get("relationship")
-	if relationship.Is(yamlfile.Map) {
-		f.object(relationship, "the relationship of a requirement", "type", "interfaces", "description")
-	}
-	if t := f.resolve(RelationshipType, short(relationship, "type")); t != nil && t != r.Relationship {
-		r.Relationship, r.Interfaces = t, t.Interfaces
-	}
-	r.Interfaces = f.interfaces(relationship.Get("interfaces"), r.Interfaces, inType)
-	r.Occurrences = f.occurrences(body.Get("occurrences"), r.Occurrences)
-	r.Filter = cmp.Or(f.filter(body.Get("node_filter")), r.Filter)
-	return r
 }

@@ -1,13 +1,16 @@
 package template
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"terraform.local/nubes/internal/secret"
-	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/value"
 	"terraform.local/nubes/internal/yamlfile"
@@ -23,9 +26,15 @@ type valueReader struct {
 	file *File
 	// partial allows a complex value to lack required members.
 	partial bool
+	// nested marks the arguments of a formula, and validating a formula that may use $value.
+	nested, validating bool
 }
 
-func (f *File) values(r role) valueReader { return valueReader{&f.problems, f, r == attribute} }
+func (f *File) values(r role) valueReader {
+	return valueReader{problems: &f.problems, file: f, partial: r == attribute}
+}
+
+func (r valueReader) strict() bool { return r.file != nil && r.file.strict() }
 
 // Read reads a value that a user gave for the parameter.
 func (p *Parameter) Read(n *yamlfile.Node, problems *source.Problems) value.Expr {
@@ -34,7 +43,7 @@ func (p *Parameter) Read(n *yamlfile.Node, problems *source.Problems) value.Expr
 
 // Conform checks a computed value against the parameter and gives it the parameter's type.
 func (p *Parameter) Conform(e value.Expr, at yamlfile.Pos, problems *source.Problems) value.Expr {
-	if !e.Known() || e.Unset() || p.Kind == value.Any && len(p.Constraints) == 0 {
+	if !e.Known() || e.Unset() || p.Kind == value.Any && len(p.Constraints)+len(p.validations) == 0 {
 		return e
 	}
 	return valueReader{problems: problems, partial: p.role == attribute}.read(nodeOf(e.Value, at), &p.Schema, p.Name)
@@ -69,28 +78,20 @@ func Literal(n *yamlfile.Node) any {
 }
 
 func (r valueReader) read(n *yamlfile.Node, s *Schema, name string) value.Expr {
-	if n.IsNull() {
+	if n.Is(yamlfile.Null) && r.strict() && s.Kind != value.Any && s.Kind != value.Nil {
+		return r.fail(n, name, "expected a value of type %s, but found null; give one, or remove the key", s)
+	} else if n.IsNull() {
 		return value.Expr{}
 	}
-	if r.file != nil && isCall(n) {
-		return r.call(n.Entries[0])
-	}
-	if meant := misspeltCall(n); r.file != nil && meant != "" {
-		if s.Kind != value.Any && (s.Kind != value.Map || s.Members() != nil && s.Members()[n.Entries[0].Name] == nil) {
-			return r.fail(n, name, "there is no such function; did you mean { %s: ... }?", meant)
-		}
-		r.problems.Warnf(n.Pos, "%s: this is read as a map, not a function; did you mean { %s: ... }?", name, meant)
+	if e, isCall := r.function(n, s, name); isCall {
+		return e
 	}
 	var e value.Expr
 	switch {
-	case s.Kind == value.Any && n.IsScalar():
-		e = value.Const(untyped(n))
-	case s.Kind.IsScalar() && n.IsScalar():
-		v, err := value.Parse(s.Kind, n.Text)
-		if err != nil {
-			return r.fail(n, name, "%s is not a valid %s: %v", shown(name, n.Text), s, err)
+	case n.IsScalar() && (s.Kind == value.Any || s.Kind.IsScalar()):
+		if e = r.scalar(n, s, name); !e.Known() {
+			return e
 		}
-		e = value.Const(v)
 	case s.Kind == value.Range && n.Is(yamlfile.List):
 		e = r.bounds(n, name)
 	case (s.Kind == value.List || s.Kind == value.Any) && n.Is(yamlfile.List):
@@ -112,6 +113,81 @@ func (r valueReader) read(n *yamlfile.Node, s *Schema, name string) value.Expr {
 	return e
 }
 
+// function reads a node that is a call, or was meant for one.
+func (r valueReader) function(n *yamlfile.Node, s *Schema, name string) (value.Expr, bool) {
+	switch {
+	case r.file == nil:
+	case r.strict() && isFormula(n) && r.nested:
+		return r.strictCall(n, name), true
+	case r.strict() && isFormula(n):
+		return r.formula(n, s, name).call(), true
+	case r.strict():
+		if advice := callHabit(n, s); advice != "" {
+			return r.fail(n, name, "%s is no function here%s%s", n.Entries[0].Name, inV2, advice), true
+		}
+	case isCall(n):
+		return r.call(n.Entries[0]), true
+	case misspeltCall(n) != "":
+		if s.Kind != value.Any && (s.Kind != value.Map || s.Members() != nil && s.Members()[n.Entries[0].Name] == nil) {
+			return r.fail(n, name, "there is no such function; did you mean { %s: ... }?", misspeltCall(n)), true
+		}
+		r.problems.Warnf(n.Pos, "%s: this is read as a map, not a function; did you mean { %s: ... }?", name, misspeltCall(n))
+	}
+	return value.Expr{}, false
+}
+
+func (r valueReader) scalar(n *yamlfile.Node, s *Schema, name string) value.Expr {
+	text, err := n.Text, error(nil)
+	if r.strict() {
+		text, err = strictText(n, s.Kind)
+	}
+	if s.Kind == value.Any {
+		return value.Const(untyped(n.Kind, text))
+	}
+	var v any
+	if err == nil {
+		v, err = value.Parse(s.Kind, text)
+	}
+	if err != nil {
+		return r.fail(n, name, "%s is not a valid %s: %v", shown(name, n.Text), s, err)
+	}
+	if s.Data != nil && s.Data.scalar != nil {
+		number, _ := value.Number(strings.Fields(text)[0]).Float64()
+		for _, c := range s.Data.scalar.number.AllConstraints() {
+			if !c.Holds(value.Float, json.Number(strconv.FormatFloat(number, 'f', -1, 64))) {
+				return r.fail(n, name, "the number of %s breaks the constraint %s", shown(name, text), c)
+			}
+		}
+	}
+	return value.Const(v)
+}
+
+var rfc3339 = regexp.MustCompile(`^\d{4}-\d\d-\d\d([Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[-+]\d\d:\d\d))?$`)
+
+// strictText returns the text of a scalar, or why TOSCA 2.0 does not take it for a kind as it is written.
+func strictText(n *yamlfile.Node, kind value.Kind) (string, error) {
+	switch {
+	case kind == value.Any && !strings.HasPrefix(n.Text, "0x") && !strings.HasPrefix(n.Text, "0o") && !n.Is(yamlfile.String):
+		return n.Text, nil
+	case form(kind) == value.String && !n.Is(yamlfile.String) && !kind.HasUnits():
+		return "", fmt.Errorf("YAML takes it for %s; put it in quotes", n.Kind)
+	case kind == value.Boolean && n.Text != "true" && n.Text != "false":
+		return "", errors.New("expected true or false, in lower case")
+	case n.Is(yamlfile.String) && (kind == value.Boolean || form(kind) == value.Float):
+		return "", errors.New("YAML takes it for a string")
+	case kind == value.Timestamp && !rfc3339.MatchString(n.Text):
+		return "", errors.New("expected a timestamp such as 2024-05-31T12:00:00Z")
+	case kind == value.Version && !strings.Contains(n.Text, "."):
+		return "", errors.New("expected a version: major.minor[.fix[.qualifier[-build]]]")
+	case n.Is(yamlfile.String):
+		return unescape(n.Text), nil
+	}
+	if number, err := value.ParseInteger(n.Text); err == nil {
+		return strconv.FormatInt(number, 10), nil
+	}
+	return n.Text, nil
+}
+
 func (r valueReader) fail(n *yamlfile.Node, name, format string, args ...any) value.Expr {
 	r.problems.Errorf(n.Pos, "%s: %s", name, fmt.Sprintf(format, args...))
 	return unknown
@@ -127,27 +203,26 @@ func shown(name, text string) string {
 }
 
 // untyped keeps as text the numbers that JSON would spell differently, such as the file mode 0644.
-func untyped(n *yamlfile.Node) any {
+func untyped(kind yamlfile.Kind, text string) any {
 	switch {
-	case n.Kind == yamlfile.Boolean:
-		v, _ := value.Parse(value.Boolean, n.Text)
+	case kind == yamlfile.Boolean:
+		v, _ := value.Parse(value.Boolean, text)
 		return v
-	case n.Kind != yamlfile.String && json.Valid([]byte(n.Text)):
-		if _, err := strconv.ParseFloat(n.Text, 64); err == nil {
-			return json.Number(n.Text)
+	case kind != yamlfile.String && json.Valid([]byte(text)):
+		if _, err := strconv.ParseFloat(text, 64); err == nil {
+			return json.Number(text)
 		}
 	}
-	return n.Text
+	return text
 }
 
 func (r valueReader) bounds(n *yamlfile.Node, name string) value.Expr {
 	if len(n.Items) != 2 {
 		return r.fail(n, name, "a range is a list of two bounds")
 	}
-	integer := &Schema{Kind: value.Integer}
-	low, high := r.read(n.Items[0], integer, name), value.Const(value.Unbounded)
+	low, high := r.read(n.Items[0], IntegerSchema, name), value.Const(value.Unbounded)
 	if n.Items[1].Text != value.Unbounded {
-		high = r.read(n.Items[1], integer, name)
+		high = r.read(n.Items[1], IntegerSchema, name)
 	}
 	e, _ := value.Call(value.MakeList, low, high)
 	if e.Known() && (value.Constraint{Operator: "in_range", Operand: e.Value}).Verify(value.Integer) != nil {
@@ -159,104 +234,51 @@ func (r valueReader) bounds(n *yamlfile.Node, name string) value.Expr {
 func (r valueReader) members(n *yamlfile.Node, s *Schema, name string) value.Expr {
 	var pairs []value.Expr
 	members := s.Members()
+	computed := slices.ContainsFunc(n.Entries, func(e yamlfile.Entry) bool { return e.Key.Is(yamlfile.Map) })
+	for _, key := range Names(members) {
+		switch member, given := members[key], n.Get(key); {
+		case !given.IsNull() || given != nil && (r.strict() || member.Kind == value.Nil):
+		case !member.Default().Unset():
+			pairs = append(pairs, value.Const(key), member.Default())
+		case member.Required && !r.partial && !computed && (member.Kind != value.Nil || r.strict()):
+			r.fail(n, name, "required property %q of data type %s is missing", key, s)
+		}
+	}
 	for _, e := range n.Entries {
-		schema := s.Element()
+		key, schema := value.Const(e.Name), s.Element()
 		if member := members[e.Name]; member != nil {
-			schema = &member.Schema
-		} else if members != nil {
+			if schema = &member.Schema; r.file != nil {
+				r.file.checkNotFixed(member, e.Pos, e.Value)
+			}
+		} else if members != nil && !e.Key.Is(yamlfile.Map) {
 			r.problems.Errorf(e.Pos, "%s: data type %s has no property %q%s", name, s, e.Name, Hint(e.Name, members))
-		} else if s.Key != nil {
-			r.read(nodeOf(e.Name, e.Pos), s.Key, "a key of "+name)
+		} else {
+			key = r.key(e, s.keySchema(), "a key of "+name)
 		}
 		path := name + "." + e.Name
 		if secret.IsName(name) {
 			path = name
 		}
-		pairs = append(pairs, value.Const(e.Name), r.read(e.Value, schema, path))
-	}
-	for _, key := range Names(members) {
-		switch member := members[key]; {
-		case !n.Get(key).IsNull():
-		case !member.Default().Unset():
-			pairs = append(pairs, value.Const(key), member.Default())
-		case member.Required && !r.partial:
-			r.fail(n, name, "required property %q of data type %s is missing", key, s)
-		}
+		pairs = append(pairs, key, r.read(e.Value, schema, path))
 	}
 	e, _ := value.Call(value.MakeMap, pairs...)
 	return e
 }
 
-// The functions that read a topology. The argument of GetNodesOfType is a constant that holds a *Type.
-const (
-	GetInput           value.Function = "get_input"
-	GetProperty        value.Function = "get_property"
-	GetAttribute       value.Function = "get_attribute"
-	GetOperationOutput value.Function = "get_operation_output"
-	GetNodesOfType     value.Function = "get_nodes_of_type"
-	GetArtifact        value.Function = "get_artifact"
-)
-
-var signatures = map[value.Function]struct {
-	least, most int
-	usage       string
-}{
-	value.Concat:       {1, unbounded, "a list of at least one string"},
-	value.Join:         {1, 2, "[list, separator]"},
-	value.Token:        {3, 3, "[string, separators, index]"},
-	GetInput:           {1, unbounded, "the name of an input"},
-	GetProperty:        {2, unbounded, "[node, property]"},
-	GetAttribute:       {2, unbounded, "[node, attribute]"},
-	GetOperationOutput: {4, 4, "[node, interface, operation, output]"},
-	GetNodesOfType:     {1, 1, "the name of a node type"},
-	GetArtifact:        {2, 4, "[node, artifact]"},
-}
-
-func isCall(n *yamlfile.Node) bool {
-	if len(n.Entries) != 1 {
-		return false
-	}
-	_, known := signatures[value.Function(n.Entries[0].Name)]
-	return known
-}
-
-// misspeltCall returns the function that a map of one key nearly names, or "". Keys such as "tokens" are too common
-// to suspect, so it knows only the functions with long names.
-func misspeltCall(n *yamlfile.Node) string {
-	if len(n.Entries) != 1 {
-		return ""
-	}
-	name, _, _ := strings.Cut(n.Entries[0].Name, ":") // without a space, the argument is part of the key
-	return suggest.Nearest(name, topologyFunctions)
-}
-
-var topologyFunctions = []string{
-	string(GetInput), string(GetProperty), string(GetAttribute), string(GetOperationOutput), string(GetNodesOfType), string(GetArtifact),
-}
-
-func (r valueReader) call(e yamlfile.Entry) value.Expr {
-	call, args := value.Expr{Function: value.Function(e.Name), Pos: &e.Pos}, e.Value.Items
-	if e.Value.IsScalar() && call.Function != value.Concat {
-		args = []*yamlfile.Node{e.Value}
-	}
-	if signature := signatures[call.Function]; len(args) < signature.least || len(args) > signature.most {
-		r.problems.Errorf(e.Pos, "%s takes %s, but has %d arguments", e.Name, signature.usage, len(args))
-		return unknown
-	}
-	if call.Function == GetNodesOfType {
-		t := r.file.resolve(NodeType, args[0])
-		if t == nil {
-			return unknown
+// key reads the key of a map's entry, which may be a function.
+func (r valueReader) key(e yamlfile.Entry, s *Schema, name string) value.Expr {
+	n := cmp.Or(e.Key, nodeOf(e.Name, e.Pos))
+	if n.Kind >= yamlfile.List {
+		if call, isCall := r.function(n, cmp.Or(s, anything), name); isCall {
+			return call
 		}
-		call.Args = []value.Expr{value.Const(t)}
-		return call
+		return r.fail(n, name, "expected a name or a function, but found %s", n.Kind)
 	}
-	for _, arg := range args {
-		call.Args = append(call.Args, r.read(arg, anything, e.Name))
+	if !r.strict() {
+		if s != nil {
+			r.read(nodeOf(e.Name, e.Pos), s, name)
+		}
+		return value.Const(e.Name)
 	}
-	if call.Function == value.Token && call.Args[2].Known() && !args[2].Is(yamlfile.Integer) {
-		r.problems.Errorf(args[2].Pos, "the third argument of token must be an integer")
-		return unknown
-	}
-	return call
+	return r.read(n, cmp.Or(s, stringSchema), name)
 }

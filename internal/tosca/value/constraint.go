@@ -18,7 +18,12 @@ import (
 type Constraint struct {
 	Operator string `json:"operator"`
 	Operand  any    `json:"operand"`
+	// Clause is a validation clause of TOSCA 2.0: a boolean call over Subject. Operand is then its text.
+	Clause *Expr `json:"clause,omitempty"`
 }
+
+// Subject stands for the value that a validation clause tests.
+const Subject Function = "subject"
 
 // Operators lists the operators of a constraint.
 var Operators = []string{
@@ -77,6 +82,15 @@ func (c Constraint) Verify(kind Kind) error {
 func (c Constraint) Holds(kind Kind, v any) bool {
 	if v == nil {
 		return false
+	}
+	if c.Clause != nil {
+		result, err := c.Clause.Rewrite(func(call Expr) (Expr, error) {
+			if call.Function == Subject {
+				return Const(v), nil
+			}
+			return Call(call.Function, call.Args...)
+		})
+		return err == nil && result.Value == true
 	}
 	list, _ := c.Operand.([]any)
 	switch c.Operator {
@@ -149,13 +163,14 @@ func compare(kind Kind, a, b any) (int, bool) {
 	if _, isNumber := a.(json.Number); isNumber && kind == Any {
 		kind = Float
 	}
-	switch kind {
-	case Integer, Float, Size, Time, Frequency, Bitrate:
-		x, y := magnitude(kind, a), magnitude(kind, b)
+	if kind.IsNumeric() {
+		x, y := Magnitude(kind, a), Magnitude(kind, b)
 		if x == nil || y == nil {
 			return 0, false
 		}
 		return x.Cmp(y), true
+	}
+	switch kind {
 	case Version:
 		x, errX := parseVersion(Text(a))
 		y, errY := parseVersion(Text(b))
@@ -170,14 +185,11 @@ func compare(kind Kind, a, b any) (int, bool) {
 	return strings.Compare(Text(a), Text(b)), true
 }
 
-// magnitude returns a number or quantity exactly, or nil. A bare number counts base units, as filters use it.
-func magnitude(kind Kind, v any) *big.Rat {
+// Magnitude returns a number or quantity exactly, or nil. A bare number counts base units, as filters use it.
+func Magnitude(kind Kind, v any) *big.Rat {
 	text := Text(v)
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
-		return new(big.Rat).SetInt64(n)
-	}
-	if f, err := strconv.ParseFloat(text, 64); err == nil {
-		return new(big.Rat).SetFloat64(f)
+	if number := Number(text); number != nil {
+		return number
 	}
 	quantity, _ := baseUnits(kind, text)
 	return quantity

@@ -138,10 +138,13 @@ func Call(function Function, args ...Expr) (Expr, error) {
 		return Const(makeMap(values)), nil
 	}
 	apply, pure := functions[function]
+	if !pure {
+		apply, pure = operator(function)
+	}
 	switch {
 	case !pure:
 		return call, nil
-	case slices.Contains(values, nil):
+	case slices.Contains(values, nil) && predicates[function] == nil:
 		return Expr{}, nil
 	case call.TooLarge():
 		return Expr{}, ErrTooLarge
@@ -175,7 +178,7 @@ func scalarText(args []any) (any, error) {
 func makeMap(pairs []any) map[string]any {
 	members := make(map[string]any, len(pairs)/2)
 	for pair := range slices.Chunk(pairs, 2) {
-		if pair[1] != nil {
+		if pair[0] != nil && pair[1] != nil {
 			members[Text(pair[0])] = pair[1]
 		}
 	}

@@ -58,8 +58,12 @@ func splitQuantity(kind Kind, text string) (*big.Rat, unit, error) {
 	return nil, unit{}, fmt.Errorf("%s; a %s takes %s", problem, kind, strings.Join(names, ", "))
 }
 
-// baseUnits returns a quantity in the first unit of its kind: bytes, seconds, hertz or bits a second.
+// baseUnits returns a quantity in the canonical unit of its kind, which for those of the Simple Profile is bytes,
+// seconds, hertz or bits a second.
 func baseUnits(kind Kind, text string) (*big.Rat, error) {
+	if defined := kind.Units(); defined != nil {
+		return defined.canonical(text)
+	}
 	number, u, err := splitQuantity(kind, text)
 	if err != nil {
 		return nil, err

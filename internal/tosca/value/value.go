@@ -8,6 +8,7 @@ package value
 import (
 	"bytes"
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,7 +22,7 @@ import (
 // Kind is a primitive TOSCA type.
 type Kind string
 
-// The kinds. A complex data type is a Map.
+// The kinds. A complex data type is a Map, and Units.Kind gives those of the scalars that templates define.
 const (
 	Any       Kind = ""
 	String    Kind = "string"
@@ -37,10 +38,10 @@ const (
 	Time      Kind = "scalar-unit.time"
 	Frequency Kind = "scalar-unit.frequency"
 	Bitrate   Kind = "scalar-unit.bitrate"
+	Bytes     Kind = "bytes"
+	// Nil has no value but the unset one.
+	Nil Kind = "nil"
 )
-
-// Kinds lists the kinds that a template can name.
-var Kinds = []Kind{String, Integer, Float, Boolean, Timestamp, Version, Range, List, Map, Size, Time, Frequency, Bitrate}
 
 // Unbounded is the upper end of a range that has none.
 const Unbounded = "UNBOUNDED"
@@ -106,6 +107,13 @@ func Parse(kind Kind, text string) (any, error) {
 	case Version:
 		_, err := parseVersion(text)
 		return text, err
+	case Bytes:
+		if _, err := decodeBytes(text); err != nil {
+			return nil, errors.New("expected Base64")
+		}
+		return text, nil
+	case Nil:
+		return nil, errors.New("expected null")
 	case List, Range:
 		var list []any
 		if Decode([]byte(text), &list) != nil {
@@ -121,6 +129,10 @@ func Parse(kind Kind, text string) (any, error) {
 	}
 	_, err := baseUnits(kind, text)
 	return text, err
+}
+
+func decodeBytes(text string) ([]byte, error) {
+	return base64.StdEncoding.DecodeString(strings.Join(strings.Fields(text), ""))
 }
 
 func parseInteger(text string) (any, error) {
@@ -159,9 +171,12 @@ func parseBoolean(text string) (any, error) {
 var timestampForm = regexp.MustCompile(
 	`^(\d{4}-\d\d?-\d\d?)(?:(?:[Tt]|\s+)(\d\d?:\d\d:\d\d(?:\.\d+)?)\s*(?:[Zz]|([-+])(\d\d?)(?::?(\d\d))?)?)?$`)
 
+var leapSecond = regexp.MustCompile(`:59:60.*`)
+
 func parseTimestamp(text string) (time.Time, error) {
 	if p := timestampForm.FindStringSubmatch(text); p != nil {
-		zoned := fmt.Sprintf("%s %s %s%02s:%02s", p[1], cmp.Or(p[2], "0:00:00"), cmp.Or(p[3], "+"), p[4], p[5])
+		clock := leapSecond.ReplaceAllString(cmp.Or(p[2], "0:00:00"), ":59:59.999999999") // package time has none
+		zoned := fmt.Sprintf("%s %s %s%02s:%02s", p[1], clock, cmp.Or(p[3], "+"), p[4], p[5])
 		if t, err := time.Parse("2006-1-2 15:04:05 -07:00", zoned); err == nil {
 			return t, nil
 		}

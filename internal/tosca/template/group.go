@@ -1,0 +1,82 @@
+package template
+
+import (
+	"strings"
+
+	"terraform.local/nubes/internal/yamlfile"
+)
+
+// Group is a group or a policy.
+type Group struct {
+	Name string
+	Pos  yamlfile.Pos
+	Type *Type
+	Assignments
+	// Members names node templates; the groups that a policy targets are written out.
+	Members []string
+}
+
+var groupKeys = map[Kind]keySet{
+	GroupType:  keys("type description metadata properties attributes members", "interfaces", ""),
+	PolicyType: keys("type description metadata properties targets triggers", "attributes", ""),
+}
+
+func (f *File) group(t *Topology, e yamlfile.Entry, kind Kind, membersKey string) *Group {
+	what := strings.TrimSuffix(kind.String(), " type")
+	f.object(e.Value, what+" "+e.Name, f.keys(groupKeys[kind])...)
+	g := &Group{Name: e.Name, Pos: e.Pos, Type: f.resolve(kind, f.need(e.Value, "type", what, e))}
+	if g.Type == nil {
+		return nil
+	}
+	g.Assignments = f.assigned(e.Value, g.Type.Properties, g.Type.Attributes, g.Type)
+	for name, at := range f.triggers(e.Value.Get("triggers"), g.Type.triggers) {
+		f.problems.Warnf(at, "trigger %q of policy %q never fires: nothing watches for events", name, e.Name)
+	}
+	if interfaces := e.Value.Get("interfaces"); !interfaces.IsNull() {
+		f.problems.Warnf(interfaces.Pos, "the interfaces of group %q have no effect: give the operations to its members", e.Name)
+	}
+	for _, name := range f.names(e.Value.Get(membersKey), membersKey) {
+		members, memberType := f.members(t, name)
+		if memberType != nil && !memberType.IsAny(g.Type.Valid) {
+			f.errorf(name.Pos, "%q is a %s, which %s does not allow among its %s", name.Text, memberType.Name, g.Type.Name, membersKey)
+		}
+		g.Members = append(g.Members, members...)
+	}
+	return g
+}
+
+// members returns the node templates that the name of one, or of a group, stands for, and the type of what was named.
+func (f *File) members(t *Topology, name *yamlfile.Node) ([]string, *Type) {
+	n, isNode := t.nodes[name.Text]
+	g, isGroup := t.groups[name.Text]
+	switch {
+	case n != nil:
+		return []string{n.Name}, n.Type
+	case g != nil:
+		return g.Members, g.Type
+	case !isNode && !isGroup:
+		f.errorf(name.Pos, "unknown node template or group %q%s", name.Text, Hint(name.Text, t.nodes))
+	}
+	return nil, nil
+}
+
+// triggers returns where each trigger is defined. Nothing raises events, so it keeps no more of them.
+func (f *File) triggers(n *yamlfile.Node, inherited map[string]yamlfile.Pos) map[string]yamlfile.Pos {
+	all := extended(inherited)
+	for _, e := range f.section(n, "triggers") {
+		_, redefined := all[e.Name]
+		if all[e.Name] = e.Pos; !f.strict() {
+			continue
+		}
+		if redefined {
+			f.errorf(e.Pos, "trigger %q is inherited, and cannot be changed", e.Name)
+		}
+		f.object(e.Value, "trigger "+e.Name, "event", "condition", "action")
+		f.text(f.need(e.Value, "event", "trigger", e), "event")
+		f.conditions(e.Value.Get("condition"), "condition")
+		for _, a := range f.sequence(f.need(e.Value, "action", "trigger", e), "action") {
+			f.activity(a)
+		}
+	}
+	return all
+}
