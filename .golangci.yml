@@ -97,6 +97,7 @@ linters:
           allow:
             - terraform.local/nubes/internal/catalog$
             - terraform.local/nubes/internal/plan
+            - terraform.local/nubes/internal/deck/trace
             - terraform.local/nubes/internal/secret
             - terraform.local/nubes/internal/spec$
             - terraform.local/nubes/internal/suggest
@@ -114,6 +115,7 @@ linters:
           files: ["**/internal/{catalog,deck,plugin,sandbox}/**", "!$test"]
           list-mode: lax
           allow:
+            - terraform.local/nubes/internal/deck/trace
             - terraform.local/nubes/internal/secret
             - terraform.local/nubes/internal/spec$
             - terraform.local/nubes/internal/suggest
@@ -125,6 +127,7 @@ linters:
           files: ["**/internal/{spec,tfcli}/**", "!$test"]
           list-mode: lax
           allow:
+            - terraform.local/nubes/internal/deck/trace
             - terraform.local/nubes/internal/secret
             - terraform.local/nubes/internal/suggest
             - terraform.local/nubes/internal/version
@@ -135,6 +138,7 @@ linters:
           files: ["**/internal/{secret,yamlfile}/**", "!$test"]
           list-mode: lax
           allow:
+            - terraform.local/nubes/internal/deck/trace
             - terraform.local/nubes/internal/secret
             - terraform.local/nubes/internal/suggest
           deny:

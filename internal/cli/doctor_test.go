@@ -1,6 +1,8 @@
 package cli_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -31,5 +33,34 @@ func TestDoctor(t *testing.T) {
 	}
 	if misused := w.Nubes("doctor", "now"); misused.ExitCode != 2 {
 		t.Errorf("want wrong usage from %s", misused)
+	}
+}
+
+func TestTheProviderAndCommandsWriteATraceThatDoctorReads(t *testing.T) {
+	_, endpoint := sandboxEndpoint(t, sandbox.Options{})
+	w := tftest.New(t, tftest.AnyCLI(t), endpoint)
+	file := filepath.Join(t.TempDir(), "trace.jsonl")
+	w.Setenv("NUBES_TRACE_FILE", file)
+	w.Config(`resource "nubes_pgadmin" "ui" {
+  resource_name = "planted"
+  login         = "planted@example.com"
+  password      = "planted-password"
+}`)
+	w.Apply()
+	w.Succeeds(w.Nubes("doctor"))
+	trace, err := os.ReadFile(file)
+	if text := string(trace); err != nil || strings.Contains(text, "planted") || strings.Contains(text, tftest.Token) {
+		t.Errorf("want neither name, secret nor token in the trace (%v):\n%s", err, text)
+	}
+
+	w.Setenv("NUBES_API_TOKEN", "")
+	report := w.Succeeds(w.Nubes("doctor", "--trace", file))
+	for _, want := range []string{"every answer is as assumed", "the answer to run: 201", "masked parameters: password of pgadmin", "list of realms: answered 200"} {
+		if !strings.Contains(report.Stdout, want) {
+			t.Errorf("want %q from %s", want, report)
+		}
+	}
+	if absent := w.Nubes("doctor", "--trace", "absent.jsonl"); absent.ExitCode != 1 || !strings.Contains(absent.Stderr, "absent.jsonl") {
+		t.Errorf("want a failure from %s", absent)
 	}
 }

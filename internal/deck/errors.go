@@ -118,13 +118,14 @@ type StoppedError struct {
 func (e *StoppedError) Error() string { return e.Cause.Error() + "; " + e.Last.Error() }
 func (e *StoppedError) Unwrap() error { return e.Cause }
 
-func (c *Client) answerError(method, path string, response *http.Response, body []byte) *Error {
+func (c *Client) answerError(method, path string, reply answer) *Error {
+	body := reply.body
 	failure := &Error{
-		Method: method, Path: path, Status: response.StatusCode,
-		retryAfter: retryAfter(response.Header.Get("Retry-After")),
+		Method: method, Path: path, Status: reply.status,
+		retryAfter: retryAfter(reply.header.Get("Retry-After")),
 	}
 	if Refused(failure) {
-		failure.Existing = lastUUID(response.Header.Get("Location"))
+		failure.Existing = lastUUID(reply.header.Get("Location"))
 	}
 	words := strings.ToLower(string(body))
 	failure.notUnique, failure.concurrent = strings.Contains(words, "not unique"), strings.Contains(words, "concurrent operation")
@@ -132,8 +133,8 @@ func (c *Client) answerError(method, path string, response *http.Response, body 
 	if json.Unmarshal(body, &refusal) == nil {
 		var exception string
 		_ = json.Unmarshal(refusal.Error, &exception) // the gateway has an object here
-		failure.exception = exception != "" && response.StatusCode == http.StatusInternalServerError
-		failure.Message = c.readable(refusal.reason(response.StatusCode))
+		failure.exception = exception != "" && reply.status == http.StatusInternalServerError
+		failure.Message = c.readable(refusal.reason(reply.status))
 	} else if !isPage(body) {
 		failure.Message = c.readable(string(body))
 	}

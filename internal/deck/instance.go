@@ -51,7 +51,7 @@ type wireInstance struct {
 	IsCreated, IsDeleted, OperationIsPending, OperationIsInProgress flag
 	Svc, Descr, InstanceConfigDtCreated                             text
 	LastOperation, LastOperationUID                                 text
-	AvailableOperations                                             extra[[]struct{ Operation text }]
+	AvailableOperations                                             extra[[]struct{ Operation word }]
 	State                                                           part[wireState]
 }
 

@@ -16,8 +16,10 @@ import (
 )
 
 type answer struct {
-	location string
-	body     []byte
+	// status is 0 if no answer came.
+	status int
+	header http.Header
+	body   []byte
 }
 
 // get reads a JSON document into out. The path must be escaped already.
@@ -68,8 +70,8 @@ func (c *Client) send(ctx context.Context, r request, patience time.Duration) (a
 		return answer{}, failure
 	}
 	started := time.Now()
-	response, content, err := c.exchange(outgoing)
-	c.record(ctx, r, started, response, content, err)
+	reply, err := c.exchange(outgoing)
+	c.record(ctx, r, started, reply, err)
 	if err != nil {
 		hung := limited.Err() != nil
 		if hung {
@@ -80,45 +82,47 @@ func (c *Client) send(ctx context.Context, r request, patience time.Duration) (a
 		failure.hung, failure.final = hung, untrusted || errors.Is(err, http.ErrSchemeMismatch) || errors.Is(err, errTooLarge)
 		return answer{}, failure
 	}
-	if response.StatusCode != http.StatusUnauthorized {
+	if reply.status != http.StatusUnauthorized {
 		c.refusedSince.Store(nil)
 	}
 	switch {
-	case response.StatusCode >= 300:
-		return answer{}, c.answerError(r.method, r.path, response, content)
-	case r.method != http.MethodGet && isPage(content):
+	case reply.status >= 300:
+		return answer{}, c.answerError(r.method, r.path, reply)
+	case r.method != http.MethodGet && isPage(reply.body):
 		return answer{}, c.failed(r, errors.New("a web page came instead of the API's answer"))
 	}
-	return answer{location: response.Header.Get("Location"), body: content}, nil
+	return reply, nil
 }
 
 var errTooLarge = fmt.Errorf("the answer is over the limit of %d MiB; check that the endpoint is the Deck API", MaxResponseBytes>>20)
 
-// exchange returns the answer with its body read. The response is nil if none came.
-func (c *Client) exchange(outgoing *http.Request) (*http.Response, []byte, error) {
+// exchange returns as much of the answer as came, also beside an error.
+func (c *Client) exchange(outgoing *http.Request) (answer, error) {
 	response, err := c.http.Do(outgoing)
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		return nil, nil, fmt.Errorf("%w; for a private stand, name its authority in ca_file (NUBES_CA_FILE)", errors.Unwrap(err))
+		return answer{}, fmt.Errorf("%w; for a private stand, name its authority in ca_file (NUBES_CA_FILE)", errors.Unwrap(err))
 	}
 	if err != nil {
-		return nil, nil, fmt.Errorf("no answer from %s: %w", c.base.Host, errors.Unwrap(err))
+		return answer{}, fmt.Errorf("no answer from %s: %w", c.base.Host, errors.Unwrap(err))
 	}
 	defer func() { _ = response.Body.Close() }()
+	reply := answer{status: response.StatusCode, header: response.Header}
 	content, err := io.ReadAll(io.LimitReader(response.Body, MaxResponseBytes+1))
 	switch {
 	case err != nil:
-		return response, nil, fmt.Errorf("the answer was cut short: %w", err)
+		return reply, fmt.Errorf("the answer was cut short: %w", err)
 	case len(content) > MaxResponseBytes:
-		return response, nil, errTooLarge
+		return reply, errTooLarge
 	}
-	return response, content, nil
+	reply.body = content
+	return reply, nil
 }
 
 // record tells Config.Trace and the trace file of an attempt.
-func (c *Client) record(ctx context.Context, r request, started time.Time, response *http.Response, content []byte, err error) {
-	attempt := trace.Attempt{Method: r.method, Path: r.path, Query: r.query, Sent: r.body, Started: started, Took: time.Since(started), Body: content, Lost: err != nil}
-	if response != nil {
-		attempt.Status, attempt.Header = response.StatusCode, response.Header
+func (c *Client) record(ctx context.Context, r request, started time.Time, reply answer, err error) {
+	attempt := trace.Attempt{
+		Method: r.method, Path: r.path, Query: r.query, Sent: r.body, Started: started, Took: time.Since(started),
+		Status: reply.status, Header: reply.header, Body: reply.body, Lost: err != nil,
 	}
 	c.config.Trace(ctx, r.method, r.path, attempt.Status, attempt.Took)
 	if c.traceFile != nil {

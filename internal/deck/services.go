@@ -115,7 +115,7 @@ func (a *definitionAnswer) missing() string {
 func (c *Client) Definition(ctx context.Context, id int) (spec.Operation, error) {
 	var reply definitionAnswer
 	err := c.get(ctx, "/serviceOperation/"+strconv.Itoa(id), nil, &reply)
-	if Status(err) == http.StatusNotFound || Exception(err) {
+	if Status(err) == http.StatusNotFound || Exception(err) || err == nil && reply.SvcOperation.CfsParams.value == nil {
 		err = c.get(ctx, "/instanceOperations/default/"+strconv.Itoa(id), url.Values{"fields": {"operation,svcOperationId,cfsParams"}}, &reply)
 	}
 	if err != nil {

@@ -218,7 +218,7 @@ func lastUUID(location string) string {
 
 // createdUID finds what a POST made: in Location, else in the body under key, else as the whole body.
 func createdUID(path string, reply answer, key string) (string, error) {
-	if uid := lastUUID(reply.location); uid != "" {
+	if uid := lastUUID(reply.header.Get("Location")); uid != "" {
 		return uid, nil
 	}
 	var named map[string]text

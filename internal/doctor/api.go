@@ -123,6 +123,10 @@ type traffic struct {
 }
 
 func (t *traffic) note(_ context.Context, _, _ string, status int, took time.Duration) {
+	t.add(status, took)
+}
+
+func (t *traffic) add(status int, took time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.statuses == nil {
@@ -140,7 +144,7 @@ func (t *traffic) String() string {
 	for _, status := range slices.Sorted(maps.Keys(t.statuses)) {
 		if status == 0 {
 			parts = append(parts, fmt.Sprintf("%d unanswered", t.statuses[status]))
-		} else if status != http.StatusOK {
+		} else if status >= http.StatusMultipleChoices {
 			parts = append(parts, fmt.Sprintf("%d answered %d", t.statuses[status], status))
 		}
 	}

@@ -9,12 +9,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"strings"
 	"time"
 
 	"terraform.local/nubes/internal/deck"
-	"terraform.local/nubes/internal/version"
 )
 
 const (
@@ -43,7 +41,7 @@ func Examine(ctx context.Context, config deck.Config, begin func(check string)) 
 		e.config.Backoff = func(int) time.Duration { return retryPause }
 	}
 	e.config.UnauthorizedWait = cmp.Or(config.UnauthorizedWait, retryPause)
-	report := &Report{Version: version.Number, Platform: runtime.GOOS + "/" + runtime.GOARCH, Time: time.Now().UTC().Truncate(time.Second)}
+	report := newReport()
 	var obstacle string
 	for _, step := range []struct {
 		name string

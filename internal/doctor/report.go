@@ -2,10 +2,12 @@ package doctor
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"time"
 
 	"terraform.local/nubes/internal/secret"
+	"terraform.local/nubes/internal/version"
 )
 
 // Report is the result of an examination. Its JSON form is the output of `nubes doctor --json`.
@@ -16,6 +18,13 @@ type Report struct {
 	// Endpoint is empty if the settings are unusable.
 	Endpoint string  `json:"endpoint,omitempty"`
 	Checks   []Check `json:"checks"`
+
+	// whole has the text show every detail.
+	whole bool
+}
+
+func newReport() *Report {
+	return &Report{Version: version.Number, Platform: runtime.GOOS + "/" + runtime.GOARCH, Time: time.Now().UTC().Truncate(time.Second)}
 }
 
 // Check is the result of one check. Programs may rely on Name and Verdict; the rest is for people.
@@ -59,10 +68,14 @@ func (r *Report) String() string {
 	}
 	for _, check := range r.Checks {
 		line(check.Verdict, check.Name, check.Summary)
-		for _, detail := range check.Details[:min(len(check.Details), shownDetails)] {
+		shown := len(check.Details)
+		if !r.whole {
+			shown = min(shown, shownDetails)
+		}
+		for _, detail := range check.Details[:shown] {
 			line("", "", "- "+detail)
 		}
-		if more := len(check.Details) - shownDetails; more > 0 {
+		if more := len(check.Details) - shown; more > 0 {
 			line("", "", fmt.Sprintf("- and %d more, which --json lists", more))
 		}
 		if check.Advice != "" {

@@ -167,3 +167,19 @@ func TestEveryServiceLivesItsLifeOverHTTP(t *testing.T) {
 		})
 	}
 }
+
+func TestACreateTakesAnEmptyTextForWhatIsOptional(t *testing.T) {
+	for _, service := range builtIn(t) {
+		t.Run(service.Name, func(t *testing.T) {
+			c := start(t, sandbox.Options{})
+			values := c.needs(service.Name)
+			for _, p := range service.Operation("create").Params {
+				isText := p.DataType == "" || p.DataType == "string" || p.DataType == "uuid" || strings.HasPrefix(p.DataType, "integer")
+				if _, given := values[p.Code]; !given && isText && !p.Required && p.Default == "" && !p.VolatileDefault {
+					values[p.Code] = ""
+				}
+			}
+			c.run(c.placeholder(service.ID, "one"), "create", values).succeeded()
+		})
+	}
+}

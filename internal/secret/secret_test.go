@@ -124,10 +124,11 @@ func TestEveryPairOfEncodingsAtEveryAlignment(t *testing.T) {
 	for outerName, outer := range encoders {
 		for innerName, inner := range encoders {
 			for shift := range 6 {
-				value := ""
-				for range 12 {
-					value += string(letters[random.IntN(len(letters))])
+				drawn := make([]rune, 12)
+				for i := range drawn {
+					drawn[i] = letters[random.IntN(len(letters))]
 				}
+				value := string(drawn)
 				var redactor Redactor
 				redactor.Add(value)
 				before := strings.Repeat("u", shift) + ":"

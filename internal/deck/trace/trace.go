@@ -53,6 +53,8 @@ type Exchange struct {
 	Location string `json:"location,omitempty"`
 	Made     string `json:"made,omitempty"`
 	Body     Shape  `json:"body,omitempty"`
+	// Rows is the number of results in a collection.
+	Rows int `json:"rows,omitempty"`
 	// Phrases are those of the platform's known ones that the body of a refusal holds.
 	Phrases []string `json:"phrases,omitempty"`
 }
@@ -136,6 +138,9 @@ func (f *File) exchange(a Attempt) Exchange {
 		e.Body = shapeOf(a.Body, vault, f.secrets)
 	default:
 		e.Body = shapeOf(a.Body, platform, f.secrets)
+		var collection struct{ Results []json.RawMessage }
+		_ = json.Unmarshal(a.Body, &collection) // any other body has no rows
+		e.Rows = len(collection.Results)
 	}
 	return e
 }

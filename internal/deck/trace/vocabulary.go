@@ -12,11 +12,11 @@ import (
 var platformParts = strings.Fields(`instance instanceoperation svc svcoperation results state vault
 	availableoperations operations cfsparams stages`)
 
-// platformWords are the keys of errors, envelopes, outputs and the vault, and the words of statuses.
+// platformWords are the keys of answers, errors, envelopes, outputs and the vault, and the words of statuses.
 const platformWords = `type title detail error errors message code requestId tagContext
 	value secret password token data record accessKey secretKey adminUser adminPass rootKey users databases secrets
 	master slave admin bootstrap brokers fqdn dns ip port url uuid isExternal logs resourceMetrics allDashboards
-	instanceUid displayName descr serviceId name state
+	instanceUid displayName descr serviceId name total params out fields operation stage duration label monitoring namespace
 	not created running suspended deleted active deployed pending failed`
 
 // vocabulary holds, in lower case, the words that say nothing of a user wherever they stand, since they are ours or
@@ -25,6 +25,9 @@ var vocabulary = sync.OnceValue(func() map[string]bool {
 	words := map[string]bool{}
 	for word := range strings.FieldsSeq(strings.ToLower(platformWords)) {
 		words[word] = true
+	}
+	for _, part := range platformParts {
+		words[part] = true
 	}
 	var add func(params []spec.Param)
 	add = func(params []spec.Param) {
