@@ -7,6 +7,8 @@
 #   tool.sh peers   the conda prefix with the programs that the peers suites test against; $NUBES_PEERS if set
 #   tool.sh servers the same for Vault, Kubernetes, the AWS CLI and the providers that scans use; $NUBES_SERVERS if set
 #   tool.sh postgresql  the conda prefix of PostgreSQL
+#   tool.sh openssh     the conda prefix with the SSH server and client that the TOSCA suite uses
+#   tool.sh openstack   the folder into which Debian 12's OpenStack is unpacked; nothing is installed or started
 #
 # Tools come from conda-forge where micromamba exists, else from their makers.
 set -euo pipefail
@@ -28,6 +30,9 @@ servers=(
   terraform-provider-vault=5.9.0 terraform-provider-kubernetes=3.1.0 terraform-provider-postgresql=1.26.0
 )
 postgresql=18.6
+openssh=(openssh=10.5p1 nss_wrapper=1.1.16)
+openstack=(python3-keystone python3-glance python3-placement python3-neutron python3-nova)
+openstack_data=(glance-common neutron-common nova-common) # without what they depend on
 oldest_cli_minor=11 # write-only attributes came with 1.11 in both CLIs
 
 tools=${NUBES_TOOLS:-$(cd "$(dirname "$0")/.." && pwd)/.tools}
@@ -74,6 +79,22 @@ from_conda() {
   done
   fail "micromamba could not install $*"
 }
+
+# from_debian DIR unpacks OpenStack and the packages that this machine lacks for it. No script of a package runs, and
+# apt keeps its lists in DIR, so the system stays as it is.
+from_debian() (
+  grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release && [ -x /usr/bin/python3 ] ||
+    fail "the OpenStack suite needs Debian 12 with its python3: run it in such a container"
+  mkdir -p "$1"/apt/{lists,archives}/partial
+  cd "$1/apt/archives"
+  apt=(apt-get -qq -o "Dir::State::lists=$1/apt/lists" -o "Dir::Cache=$1/apt" -o Debug::NoLocking=1 -o Acquire::Retries=3
+    -o "APT::Sandbox::User=$(id -un)")
+  "${apt[@]}" update
+  "${apt[@]}" install --yes --download-only --no-install-recommends "${openstack[@]}"
+  "${apt[@]}" download "${openstack_data[@]}"
+  for package in ./*.deb; do dpkg -x "$package" "$1"; done
+  rm -r "$1/apt"
+)
 
 from_go() { GOBIN=$1/bin go install "$2"; }
 
@@ -148,6 +169,12 @@ tool() {
     postgresql)
       once "$tools/postgresql-$postgresql" from_conda "postgresql=$postgresql"
       echo "$tools/postgresql-$postgresql" ;;
+    openssh)
+      once "$tools/${openssh[0]/=/-}" from_conda "${openssh[@]}"
+      echo "$tools/${openssh[0]/=/-}" ;;
+    openstack)
+      once "$tools/openstack-bookworm" from_debian
+      echo "$tools/openstack-bookworm" ;;
     *) fail "unknown tool '$1': the top of this file lists them" ;;
   esac
 }

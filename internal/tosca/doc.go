@@ -10,6 +10,7 @@
 //	compile   from a template to a model: inputs, substitution, requirements, functions, scaling
 //	runner    Bash, Ansible and Terraform
 //	nubes     node types and a runner for the services of Nubes Cloud
+//	openstack a runner that finds the flavor, image and network for a server
 //	deploy    plans, the lifecycle, workflows and the stored state
 //	library   the built-in templates
 package tosca

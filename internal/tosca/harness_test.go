@@ -142,3 +142,20 @@ func (u user) await(condition func() bool) {
 		}
 	}
 }
+
+// changes returns what a plan does to each node that it does not keep.
+func (u user) changes(args ...string) map[string]deploy.Change {
+	u.t.Helper()
+	changes := map[string]deploy.Change{}
+	for _, n := range u.plan(args...).Nodes {
+		if n.Change != deploy.Keep {
+			changes[n.ID] = n.Change
+		}
+	}
+	return changes
+}
+
+func (u user) exists(name string) bool {
+	_, err := os.Stat(u.Path(name))
+	return err == nil
+}

@@ -184,15 +184,18 @@ func TestBuiltInTemplates(t *testing.T) {
 	for _, op := range u.plan("network.yaml", "--tag", "openstack", "--tag", "server=floating-ip").Operations {
 		modules = append(modules, op.Artifact)
 	}
-	u.want(modules, []string{"network", "server", "floating-ip", "port"})
+	u.want(modules, []string{"network", "lookup", "firewall", "server", "floating-ip", "port"})
 	inputs := u.plan("server.yaml", "--use", "server=openstack/compute.yaml").Operations[0].Inputs
 	u.want([]any{inputs["cpus"], inputs["memory"], inputs["distribution"]}, []any{2.0, "4 GB", "ubuntu"})
 	u.want(u.tosca("graph", "server.yaml", "--tag", "openstack,floating-ip").Stdout, `flowchart BT
-  subgraph n2 ["server: tosca.nodes.Compute"]
-    n0["server/server<br>openstack.Server"]
-    n1["server/floating_ip<br>openstack.FloatingIP"]
+  subgraph n4 ["server: tosca.nodes.Compute"]
+    n0["server/lookup<br>openstack.Lookup"]
+    n1["server/firewall<br>openstack.Firewall"]
+    n2["server/server<br>openstack.Server"]
+    n3["server/floating_ip<br>openstack.FloatingIP"]
   end
-  n1 -->|"server"| n0
+  n1 -->|"dependency"| n0
+  n3 -->|"server"| n2
 `)
 	u.edit("server.yaml", "distribution: ubuntu", "distribution: ubuntu\n            version: 24.04")
 	u.fails(append([]string{"plan"}, onNubes("server.yaml")...), `no entry "24.04"`, "22.04")

@@ -7,7 +7,10 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strings"
+	"sync"
 	"testing"
 
 	"terraform.local/nubes/internal/tftest"
@@ -71,16 +74,10 @@ func TestPeersSiteExample(t *testing.T) {
 // machines asks the emulator for the state, type and addresses of every instance.
 func (u user) machines() (machines [][]string) {
 	u.t.Helper()
-	result := u.Succeeds(u.StartProgram(tftest.Peer(u.t, "python"), "-c", `
-import boto3, json
-found = boto3.client("ec2", region_name="us-east-1").describe_instances()["Reservations"]
+	u.askEC2(&machines, `
 print(json.dumps([
     [i["State"]["Name"], i["InstanceType"]] + [n["PrivateIpAddress"] for n in i["NetworkInterfaces"] if i["State"]["Name"] == "running"]
-    for r in found for i in r["Instances"]]))
-`).Wait())
-	if err := json.Unmarshal([]byte(result.Stdout), &machines); err != nil {
-		u.t.Fatal(err)
-	}
+    for r in ec2.describe_instances()["Reservations"] for i in r["Instances"]]))`)
 	return machines
 }
 
@@ -115,20 +112,65 @@ func TestPeersNetworkAndPortOnAWS(t *testing.T) {
 	u.want(append(machine[:2], machine[3:]...), []string{"running", "t3.xlarge", address})
 }
 
-// No OpenStack runs here, so its modules are only checked against the provider's schema, which needs no cloud.
-func TestPeersOpenStackModules(t *testing.T) {
-	u := newUser(t, "")
-	u.MirrorPeers("openstack")
-	u.Setenv("OS_AUTH_URL", "http://127.0.0.1:1")
-	// The peer is filed under its former namespace.
-	former, _ := filepath.Glob(filepath.Join(u.Mirror, "*", "hashicorp"))
-	if err := os.Rename(former[0], filepath.Join(filepath.Dir(former[0]), "terraform-provider-openstack")); err != nil {
-		t.Fatal(err)
+// tool returns the folder of a peer that only this suite needs, which is installed while other tests run.
+func tool(t *testing.T, name string) string {
+	t.Helper()
+	installing.Lock()
+	defer installing.Unlock()
+	var stderr strings.Builder
+	cmd := exec.Command(filepath.Join(tftest.Root(t), "scripts", "tool.sh"), name)
+	cmd.Stderr = &stderr
+	dir, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("installing %s: %v\n%s", name, err, &stderr)
 	}
-	u.tosca("templates", "copy")
-	for _, module := range []string{"server", "floating-ip", "network", "port"} {
-		for _, command := range []string{"init", "validate"} {
-			u.Succeeds(u.StartProgram(u.CLI.Path, "-chdir=copy/openstack/"+module, command).Wait())
-		}
+	return strings.TrimSpace(string(dir))
+}
+
+var installing sync.Mutex
+
+// askEC2 runs a program that has boto3's client as ec2, and decodes what it prints.
+func (u user) askEC2(into any, program string) {
+	u.t.Helper()
+	result := u.Succeeds(u.StartProgram(tftest.Peer(u.t, "python"), "-c", "import boto3, json\nec2 = boto3.client('ec2', region_name='us-east-1')\n"+program).Wait())
+	if err := json.Unmarshal([]byte(result.Stdout), into); err != nil {
+		u.t.Fatal(err)
 	}
+}
+
+// Each machine has its own volumes, and keeps them when it is replaced for another image.
+func TestPeersVolumesOnAWS(t *testing.T) {
+	u := newAWSUser(t)
+	u.Write("t.yaml", header+`
+topology_template:
+  node_templates:
+    server:
+      type: Compute
+      directives: [substitute]
+      capabilities:
+        scalable: { properties: { min_instances: 2 } }
+      requirements:
+        - local_storage: { node: data, relationship: { type: AttachesTo, properties: { location: /srv } } }
+    data: { type: BlockStorage, directives: [substitute], properties: { size: 3 GB } }
+`)
+	var images []string
+	u.askEC2(&images, `print(json.dumps([i["ImageId"] for i in ec2.describe_images(Owners=["amazon"])["Images"][:2]]))`)
+	type volume struct{ ID, Machine, Image string }
+	volumes := func() (all []volume) {
+		u.askEC2(&all, `
+images = {i["InstanceId"]: i["ImageId"] for r in ec2.describe_instances()["Reservations"] for i in r["Instances"]}
+machines = {v["VolumeId"]: "".join(a["InstanceId"] for a in v["Attachments"]) for v in ec2.describe_volumes()["Volumes"] if v["Size"] == 3}
+print(json.dumps([{"ID": v, "Machine": m, "Image": images.get(m)} for v, m in sorted(machines.items())]))`)
+		return all
+	}
+	u.wantIn(u.tosca("deploy", "t.yaml", "--yes", "--tag", "aws", "--input", "ami="+images[0]).Stderr, "nothing mounts")
+	before := volumes()
+	if len(before) != 2 || before[0].Machine == before[1].Machine || before[0].Image != images[0] || before[1].Image != images[0] {
+		t.Fatalf("volumes: %+v", before)
+	}
+	u.wantIn(u.deploy("t.yaml", "--tag", "aws", "--input", "ami="+images[1]).Stderr, "DESTROYS aws_instance.this")
+	after := volumes()
+	u.want(after, []volume{{before[0].ID, after[0].Machine, images[1]}, {before[1].ID, after[1].Machine, images[1]}})
+	u.undeploy()
+	u.want(volumes(), []volume{})
 }

@@ -16,6 +16,7 @@ import (
 	"terraform.local/nubes/internal/tosca/deploy"
 	"terraform.local/nubes/internal/tosca/model"
 	"terraform.local/nubes/internal/tosca/nubes"
+	"terraform.local/nubes/internal/tosca/openstack"
 	"terraform.local/nubes/internal/tosca/runner"
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/template"
@@ -33,7 +34,7 @@ func (g *group) deployOptions() (deploy.Options, error) {
 		Parallel: g.parallel, Timeout: g.timeout, Force: g.force, SSHUser: g.sshUser,
 		Report: func(e deploy.Event) { printEvent(g.env.Stderr, e) },
 		Runners: map[model.Runner]runner.Runner{
-			model.Bash: runner.Bash{}, model.Ansible: runner.Ansible{}, model.Terraform: runner.Terraform{},
+			model.Bash: runner.Bash{}, model.Ansible: runner.Ansible{}, model.Terraform: runner.Terraform{}, model.OpenStack: openstack.Lookup{},
 			model.Nubes: nubes.NewRunner(filepath.Join(g.state, "nubes"), g.env.Connection()),
 		},
 	}, nil

@@ -21,6 +21,8 @@ topology_template:
       endpoint: [instance, endpoint]
       scalable: [instance, scalable]
       binding: [instance, binding]
+    requirements:
+      local_storage: [instance, local_storage]
 
   inputs:
     ami: { type: string, required: false, description: An image. By default the newest of the distribution and version. }

@@ -31,7 +31,8 @@ topology_template:
     adopt_existing_on_create: { type: boolean, default: false }
     open_ports:
       type: list
-      default: [{ port: "22", type: tcp }]
+      description: By default the port of the endpoint.
+      default: [{ port: { concat: [{ get_property: [vm, endpoint, port] }] }, type: tcp }]
     images:
       type: map
       description: The image for each distribution and version.

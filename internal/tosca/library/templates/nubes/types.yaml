@@ -18,11 +18,16 @@ node_types:
 
   nubes.compute.Machine:
     derived_from: nubes.nodes.vc_vm_v3
+    attributes:
+      ssh_user: { type: string, default: { get_attribute: [SELF, user_login] } }
     capabilities:
       host: tosca.capabilities.Compute
-      endpoint: tosca.capabilities.Endpoint.Admin
       scalable: tosca.capabilities.Scalable
       binding: tosca.capabilities.network.Bindable
+      endpoint:
+        type: tosca.capabilities.Endpoint.Admin
+        properties:
+          port: { default: 22 }
       os:
         type: tosca.capabilities.OperatingSystem
         properties:

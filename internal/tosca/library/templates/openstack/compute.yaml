@@ -21,20 +21,32 @@ topology_template:
       binding: [server, binding]
 
   inputs:
-    network: { type: string, default: private, description: The name of the network to join. }
-    image: { type: string, required: false, description: The name of an image. By default DISTRIBUTION-VERSION. }
-    flavor: { type: string, required: false, description: By default the one with the CPUs and memory asked for. }
+    network: { type: string, required: false, description: The name or id of a network. It wins over endpoint.network_name. }
+    image: { type: string, required: false, description: The name or id of an image. It wins over the capability os. }
+    flavor: { type: string, required: false, description: The name or id of a flavor. It wins over the capability host. }
     key_name: { type: string, required: false, description: A key pair that the project has. }
     public_key: { type: string, required: false, description: An SSH public key to make a key pair of. }
-    security_groups: { type: list, entry_schema: string, default: [default] }
+    security_groups: { type: list, entry_schema: string, default: [default], description: Groups to join beside its own. }
+    allowed_addresses: { type: list, entry_schema: string, default: [0.0.0.0/0], description: Who may reach the endpoint. }
 
   node_templates:
-    server:
-      type: openstack.Server
+    lookup:
+      type: openstack.Lookup
       properties:
         network: { get_input: network }
         image: { get_input: image }
         flavor: { get_input: flavor }
+
+    firewall:
+      type: openstack.Firewall
+      properties:
+        allowed_addresses: { get_input: allowed_addresses }
+      requirements:
+        - dependency: lookup
+
+    server:
+      type: openstack.Server
+      properties:
         key_name: { get_input: key_name }
         public_key: { get_input: public_key }
         security_groups: { get_input: security_groups }

@@ -13,7 +13,6 @@ topology_template:
     node_type: tosca.nodes.network.Port
     properties:
       ip_address: [ip_address]
-      order: [order]
     attributes:
       ip_address: [ip_address]
     requirements:
@@ -22,14 +21,12 @@ topology_template:
 
   inputs:
     ip_address: { type: string, required: false }
-    order: { type: integer }
 
   node_templates:
     port:
       type: openstack.Port
       properties:
         ip_address: { get_input: ip_address }
-        order: { get_input: order }
 
   outputs:
     ip_address: { value: { get_attribute: [port, ip_address] } }

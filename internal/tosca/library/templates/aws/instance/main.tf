@@ -11,11 +11,15 @@ variable "instance_type" { default = null }
 variable "subnet_id" { default = null }
 variable "key_name" { default = null }
 variable "public_key" { default = null }
+variable "protocol" { default = "tcp" }
 variable "port" { default = 22 }
+variable "ports" { default = {} }
 variable "cpus" { default = 1 }
 variable "memory" { default = "1 GiB" }
 variable "disk" { default = "0 B" }
-variable "distribution" { default = "ubuntu" }
+variable "os_type" { default = "linux" }
+variable "distribution" { default = null }
+variable "architecture" { default = "x86_64" }
 variable "release" { default = null }
 
 locals {
@@ -26,19 +30,36 @@ locals {
     name => ceil(regex("[0-9.]+", size) * local.mib_per_unit[lower(regex("[A-Za-z]", size))])
   }
 
+  # The endpoint's port, or else that of SSH, and its further ports. Protocols such as http are TCP.
+  ports = distinct(concat(
+    [{ protocol = lower(var.protocol) == "udp" ? "udp" : "tcp", from = var.port, to = var.port }],
+    [for spec in values(var.ports) : {
+      protocol = try(spec.protocol, "tcp")
+      from     = try(spec.target_range[0], spec.target, spec.source_range[0], spec.source)
+      to       = try(spec.target_range[1], spec.target, spec.source_range[1], spec.source)
+    }],
+  ))
+
+  arm = contains(["arm64", "aarch64"], lower(var.architecture))
+
   # Name, CPUs and GiB, smallest first.
+  small = local.arm ? "t4g" : "t3"
+  large = local.arm ? "m6g" : "m6i"
   types = [
-    ["t3.micro", 2, 1], ["t3.small", 2, 2], ["t3.medium", 2, 4], ["t3.large", 2, 8], ["t3.xlarge", 4, 16], ["t3.2xlarge", 8, 32],
-    ["m6i.4xlarge", 16, 64], ["m6i.8xlarge", 32, 128], ["m6i.16xlarge", 64, 256],
+    ["${local.small}.micro", 2, 1], ["${local.small}.small", 2, 2], ["${local.small}.medium", 2, 4], ["${local.small}.large", 2, 8],
+    ["${local.small}.xlarge", 4, 16], ["${local.small}.2xlarge", 8, 32],
+    ["${local.large}.4xlarge", 16, 64], ["${local.large}.8xlarge", 32, 128], ["${local.large}.16xlarge", 64, 256],
   ]
   fitting = [for type in local.types : type[0] if type[1] >= var.cpus && type[2] * 1024 >= local.mib.memory]
 
+  debian_cpu = local.arm ? "arm64" : "amd64"
   images = {
-    ubuntu = { owner = "099720109477", name = "ubuntu/images/hvm-ssd*/ubuntu-*-%s-amd64-server-*", usual = "24.04" }
-    debian = { owner = "136693071363", name = "debian-%s-amd64-*", usual = "13" }
-    amazon = { owner = "137112412989", name = "al%s-ami-2*-x86_64", usual = "2023" }
+    ubuntu = { owner = "099720109477", name = "ubuntu/images/hvm-ssd*/ubuntu-*-%s-${local.debian_cpu}-server-*", usual = "24.04", user = "ubuntu" }
+    debian = { owner = "136693071363", name = "debian-%s-${local.debian_cpu}-*", usual = "13", user = "admin" }
+    amazon = { owner = "137112412989", name = "al%s-ami-2*-${local.arm ? "arm64" : "x86_64"}", usual = "2023", user = "ec2-user" }
   }
-  image = lookup(local.images, lower(var.distribution), null)
+  distribution = lower(coalesce(var.distribution, lower(var.os_type) == "linux" ? "ubuntu" : var.os_type))
+  image        = lookup(local.images, local.distribution, null)
   # With no version asked for, the usual one is best and any will do.
   releases = var.ami != null || local.image == null ? [] : var.release != null ? [trimsuffix(var.release, ".0")] : [local.image.usual, "*"]
   amis     = compact(concat([var.ami], flatten(data.aws_ami_ids.newest_first[*].ids)))
@@ -79,11 +100,15 @@ resource "aws_security_group" "this" {
   vpc_id = data.aws_subnet.this.vpc_id
   tags   = { Name = var.name }
 
-  ingress {
-    protocol    = "tcp"
-    from_port   = var.port
-    to_port     = var.port
-    cidr_blocks = var.allowed_addresses
+  dynamic "ingress" {
+    for_each = local.ports
+
+    content {
+      protocol    = ingress.value.protocol
+      from_port   = ingress.value.from
+      to_port     = ingress.value.to
+      cidr_blocks = var.allowed_addresses
+    }
   }
 
   egress {
@@ -92,6 +117,10 @@ resource "aws_security_group" "this" {
     to_port     = 0
     cidr_blocks = ["0.0.0.0/0"]
   }
+}
+
+resource "terraform_data" "image" {
+  input = var.ami != null ? var.ami : join(" ", compact([local.distribution, var.release, local.debian_cpu]))
 }
 
 resource "aws_instance" "this" {
@@ -111,8 +140,14 @@ resource "aws_instance" "this" {
   }
 
   lifecycle {
-    # A newer image must not replace a machine that holds data.
-    ignore_changes = [ami]
+    # A newer image must not replace a machine that holds data. Asking for another one does.
+    ignore_changes       = [ami]
+    replace_triggered_by = [terraform_data.image]
+
+    precondition {
+      condition     = local.arm || contains(["x86_64", "amd64"], lower(var.architecture))
+      error_message = "The architecture must be x86_64 or arm64."
+    }
 
     precondition {
       condition     = length(local.amis) > 0
@@ -123,6 +158,11 @@ resource "aws_instance" "this" {
       condition     = var.instance_type != null || length(local.fitting) > 0
       error_message = "None of the listed instance types is large enough. Give the input instance_type."
     }
+
+    postcondition {
+      condition     = var.ami == null || self.ami == var.ami
+      error_message = "The machine runs the image ${self.ami}. Deploy once with that as the input ami, and then with the new one to replace the machine."
+    }
   }
 }
 
@@ -130,3 +170,4 @@ output "id" { value = aws_instance.this.id }
 output "private_address" { value = aws_instance.this.private_ip }
 output "public_address" { value = aws_instance.this.public_ip }
 output "address" { value = coalesce(aws_instance.this.public_ip, aws_instance.this.private_ip) }
+output "user" { value = var.ami == null ? local.image.user : "" }
