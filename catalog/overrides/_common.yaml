@@ -147,3 +147,19 @@ params:
         doubtful: true
         text: should end in a dot; add one after the target's full name
   recordInput.record: {checks: *record}
+
+# These apply only to a service that lists the endpoint.
+endpoints:
+  host: {description: Host name inside the realm., form: host}
+  port: {description: Port for clients., type: integer}
+  external_host:
+    description: Host name or address from outside. Null without an external address.
+    form: host
+    moves_with: [accessConfiguration.masterIpSpace, accessConfiguration.allocationExternal]
+  url:
+    description: Web address.
+    from: ["{connectionUrl}"]
+    form: url
+    moves_with: [domain, accessConfiguration.domain, accessConfiguration.type]
+  name_servers: {description: The servers that answer for the zone., type: list, from: ["{dnsServers}"]}
+  fqdn: {description: "Full name of the record, with no final dot.", form: domain}

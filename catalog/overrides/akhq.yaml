@@ -2,6 +2,8 @@ summary: AKHQ web UI for browsing a Kafka cluster.
 params:
   domain: {unique_in: domain}
   kafkaUid: {description: The Kafka cluster to browse.}
+endpoints:
+  url: {}
 rules:
   - A Kafka instance (service 116) must exist first. kafkaUid is the only thing modify can change.
   - domain must be unique.

@@ -25,6 +25,15 @@ params:
     description: "Content, with all whitespace removed."
     checks:
       - {avoids: '\s', text: "must have no spaces, tabs or line breaks; remove them"}
+endpoints:
+  host: {from: ["{localConnectionUrlHttp}"]}
+  port: {description: Port for the native protocol., from: ["{localConnectionUrlTcp}", ":9000"], form: port}
+  url: {description: "Address of the HTTP interface, inside the realm.", from: ["{localConnectionUrlHttp}"]}
+  external_host: {from: ["{externalConnectionUrlHttp}", "{externalConnectionUrlTcp}"]}
+  external_url:
+    description: Address of the HTTP interface from outside. Null without an external address.
+    from: ["{externalConnectionUrlHttp}"]
+    moves_with: [accessConfiguration.masterIpSpace]
 subresources:
   database:
     summary: A database on every replica of a ClickHouse cluster.
@@ -32,6 +41,7 @@ subresources:
     summary: A user of a ClickHouse cluster, with a password that the platform generates.
     holds_data: false
     password: true
+    uri: {scheme: clickhouse, database: dbName, description: "The address of the user's first database, password included."}
     params:
       dbName: {description: The databases that the user may reach. They must exist.}
       accessHosts: {description: The network from which the user may connect.}

@@ -4,6 +4,8 @@ operations:
   modify: {warning: Any change redeploys the application.}
 params:
   appConfiguration.version: {description: Version of Python.}
+endpoints:
+  url: {}
 rules:
   - delete is accepted only after suspend.
   - modify redeploys the application.

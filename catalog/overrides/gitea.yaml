@@ -5,6 +5,8 @@ params:
   resourceDisk: {description: "Disk for repositories, in GB."}
   ingressExtraAnnotations: {description: Extra annotations of the ingress.}
   iniServerParams: {description: Keys of the server section of app.ini.}
+endpoints:
+  url: {}
 rules:
   - create needs an existing PostgreSQL (service 90) and makes the database gitea and a user in it. The user is techgitea in the manual, techGitea in the parameter help.
   - An FQDN as domain has its A record checked; a bare label is added to the realm's DNS zone. The TLS certificate is issued automatically.

@@ -11,6 +11,8 @@ params:
   pvType: {description: Where images are stored.}
   resourceDisk: {description: "Disk for images, in GB, for pv_type local."}
   authType: {description: "Who signs in: the registry's own users, or accounts of the cloud."}
+endpoints:
+  url: {}
 rules:
   - With pvType s3, s3Uid is needed and the platform creates a bucket there. With pvType local, resourceDisk is needed.
   - An FQDN as domain has its A record checked; a bare label is added to the realm's DNS zone.

@@ -5,5 +5,7 @@ params:
     description: The container image.
     when_omitted: The platform's sample image will run, with the variables that are set here.
   ingressAnnotations: {description: Simple annotations of the ingress.}
+endpoints:
+  url: {}
 rules:
   - An FQDN as domain has its A record checked; a bare label is added to the realm's DNS zone.

@@ -5,6 +5,8 @@ operations:
   create: {timeout: 20m}
 params:
   domain: {unique_in: domain}
+endpoints:
+  url: {}
 subresources:
   kv:
     summary: A key-value engine (version 2) of an OpenBao store. Deleting it deletes every secret in it.

@@ -36,6 +36,15 @@ params:
     needed: true
     checks:
       - {set: true, text: must list at least one group of workers}
+endpoints:
+  api_address:
+    description: Address of the Kubernetes API, as the platform gives it.
+    from: ["{kubernetesApiAddress}"]
+    moves_with: [accessConfiguration.needExternalAddressAPI]
+  ingress_address:
+    description: Address of the ingress, as the platform gives it.
+    from: ["{ingressAddress}"]
+    moves_with: [accessConfiguration.needExternalAddressIngress]
 subresources:
   user:
     summary: Administrators of a Kubernetes cluster.

@@ -5,6 +5,20 @@ params:
   clusterConfiguration.replicas: {description: Number of brokers.}
   accessConfiguration.allocationExternal: {description: Whether the cluster has an external address., opens_access: true}
   accessConfiguration.masterAccessList: {guards: accessConfiguration.allocationExternal}
+endpoints:
+  bootstrap_servers:
+    description: The bootstrap address as HOST:PORT, for the client setting of that name.
+    from: ["{internalConnect.bootstrap.fqdn}:{internalConnect.bootstrap.port}", "{externalConnect.bootstrap.fqdn}:{externalConnect.bootstrap.port}"]
+    moves_with: [accessConfiguration.allocationExternal]
+  host:
+    description: Host name to bootstrap from. It is the external one if the cluster has an external address.
+    from: ["{internalConnect.bootstrap.fqdn}", "{externalConnect.bootstrap.fqdn}"]
+    moves_with: [accessConfiguration.allocationExternal]
+  port:
+    description: Port for TLS with a client certificate.
+    from: ["{internalConnect.bootstrap.port}", "{externalConnect.bootstrap.port}", "9093"]
+    moves_with: [accessConfiguration.allocationExternal]
+  external_host: {from: ["{externalConnect.bootstrap.fqdn}"]}
 subresources:
   topic:
     summary: A topic of a Kafka cluster.
@@ -26,6 +40,9 @@ subresources:
     summary: A user of a Kafka cluster, who signs in with a certificate.
     holds_data: false
     password: true
+    secrets:
+      description: "`user.crt`, `user.key`, `user.p12`, `ca.crt` and `ca.p12` in base64, and the two stores' `user.password` and `ca.password`."
+    uri: {scheme: kafka, description: "The bootstrap address with the user's name and password. Signing in also takes the certificate in `secrets`."}
     params:
       nameTopic:
         description: "The topic that the rights apply to: an exact name, or * for all."

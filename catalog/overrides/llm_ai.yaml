@@ -1,9 +1,12 @@
 summary: An organization on the cloud's OpenAI-compatible inference API, with teams and API keys (the secrets subresource).
+endpoints:
+  url: {description: Address of the inference API.}
 subresources:
   secrets:
     summary: An API key of a team on the inference API.
     holds_data: false
     key: [teamName, keyName]
+    secrets: {field: secrets, entry: keyName, description: "The key's entry in the organization's vault. Null if the platform does not put it there."}
     params:
       keyName: {description: "Name of the key, not its value."}
       teamName:

@@ -7,6 +7,10 @@ params:
   autoscaleConfiguration.quota:
     checks:
       - {at_least: clusterConfiguration.disk, text: "is below cluster_configuration.disk; raise it, even while automatic growth is off"}
+endpoints:
+  host: {from: ["{internalConnect.master}", "{internalConnect.master.dns}"]}
+  port: {from: ["{internalConnect.master.port}", "3306"]}
+  external_host: {from: ["{externalConnect.master.dns}", "{externalConnect.master.ip}"]}
 subresources:
   database:
     summary: A database of a MariaDB server.
@@ -18,6 +22,8 @@ subresources:
   user:
     summary: A user of a MariaDB server, with all privileges on its databases.
     holds_data: false
+    secrets: {field: users}
+    uri: {scheme: mysql, database: dbName, description: "The address of the user's first database, password included."}
     params:
       password: {description: The user's password., generate: true, in_vault: users}
       dbName: {description: The databases to grant. They must exist.}

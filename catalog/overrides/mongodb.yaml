@@ -13,6 +13,10 @@ params:
       - at_least: before:clusterConfiguration.replicas
         doubtful: true
         text: goes down, which the platform advises against; make a backup first
+endpoints:
+  host: {description: "Host name of the replica set, inside the realm.", from: ["{internalConnect}"]}
+  port: {from: ["27017"]}
+  external_host: {from: ["{externalConnect}"]}
 subresources:
   backup:
     summary: A backup of a MongoDB cluster that is kept until it is deleted.
@@ -22,6 +26,7 @@ subresources:
     summary: A user of a MongoDB cluster, with a password that the platform generates.
     holds_data: false
     password: true
+    uri: {scheme: mongodb, database: dbName, query: "replicaSet=rs0&authSource=admin"}
     params:
       dbName: {description: The database that the role applies to. It is made if it is missing.}
       role: {description: The user's role in that database.}

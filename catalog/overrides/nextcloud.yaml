@@ -40,6 +40,8 @@ params:
     checks:
       - one_step: true
         text: may only rise one step at a time; apply the next patch, or the next release at patch 0, first
+endpoints:
+  url: {}
 subresources:
   backup:
     summary: A backup of Nextcloud's files in Velero. It can be made only while the instance is suspended.

@@ -5,5 +5,7 @@ params:
   domain: {unique_in: domain}
   login: {description: "The login, in the form of an e-mail address."}
   password: {description: The password of that login.}
+endpoints:
+  url: {}
 rules:
   - A full domain name gets its DNS A record checked; a bare label is added to the zone of the resourceRealm.

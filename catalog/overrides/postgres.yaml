@@ -53,6 +53,18 @@ params:
         in: ["", no-needed]
         doubtful: true
         text: has no effect on a cluster of one node; set it to no-needed, or raise cluster_configuration.replicas
+endpoints:
+  host:
+    description: Host name of the master, inside the realm.
+    from: ["{internalMaster}", "{internalConnect.master.master.master}", "{internalConnect.master}"]
+    moves_with: [postgresConfiguration.poolerMaster]
+  replica_host:
+    description: Host name for reads from the replicas, inside the realm.
+    from: ["{internalSlave}", "{internalConnect.slave}"]
+    form: host
+    moves_with: [clusterConfiguration.replicas, postgresConfiguration.poolerSlave]
+  port: {from: ["5432"]}
+  external_host: {from: ["{externalMaster}", "{externalConnect.master.ip}"]}
 subresources:
   backup:
     summary: A backup of a PostgreSQL cluster, made once. The platform cannot delete it.
@@ -68,6 +80,9 @@ subresources:
     summary: A user of a PostgreSQL cluster, with a password that the platform generates.
     holds_data: false
     password: true
+    uri:
+      scheme: postgresql
+      description: The address to sign in with, password included. Append `/DATABASE`, and `?sslmode=require` if the cluster requires TLS.
     needed_by: {database: dbOwner}
     params:
       role: {description: "app_user reads and writes rows; ddl_user also makes databases and roles."}

@@ -6,6 +6,15 @@ params:
   clusterConfiguration.replicas: {grow_only: true}
   mqConfiguration: {description: The broker.}
   mqConfiguration.maxMessageSize: {description: Greatest size of a message. The platform does not state the unit.}
+endpoints:
+  # The platform has spelt one key without its first t.
+  host: {from: ["{internalConnect}", "{inernalConnect.master}"]}
+  port: {description: Port for AMQP., from: ["5672"]}
+  external_host: {from: ["{externalConnect.master}", "{externalConnect.master.fqdn}"]}
+  url:
+    description: Address of the management UI.
+    from: ["{externalConnect.admin}", "{externalConnect.admin.fqdn}"]
+    moves_with: [accessConfiguration.masterIpSpace]
 rules:
   - disk and replicas can only grow; cpu and memory move both ways.
   - modify can switch the external address on or off and change its ip space.

@@ -6,10 +6,13 @@ params:
   maxSizeGbPerUser: {description: "Quota of storage, in GB."}
   maxObjectsPerBucket: {description: Quota of objects in one bucket.}
   maxBucketsPerUser: {description: Quota of buckets.}
+endpoints:
+  url: {description: Address of the S3 API., from: ["{urlConnect}"]}
 subresources:
   sub_user:
     summary: A further user of an S3 account. Its keys are in the account's vault.
     holds_data: false
+    secrets: {field: users, description: "The user's access key and secret key, under the names that the account's vault gives them."}
     params:
       subUserName: {description: Name of the user.}
       subUserAccess: {description: The user's rights.}

@@ -14,6 +14,8 @@ params:
   valoOptions.ffThemes: {description: Whether themes are available.}
   valoOptions.ffPublicLink: {description: Whether public links are available.}
   valoOptions.ffLogging: {description: Whether logging is available.}
+endpoints:
+  url: {from: ["{urlConnect}"]}
 rules:
   - Every new tenant is a two-month trial; when that ends the platform suspends it unasked.
   - modify is the way from trial to production, though it has no parameter for that.

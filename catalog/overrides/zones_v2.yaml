@@ -17,6 +17,8 @@ params:
     shared: true
     checks:
       - {when: {zoneKind: {in: [SLAVE]}}, set: false, text: cannot be set in a SLAVE zone; edit them on the servers that it mirrors}
+endpoints:
+  name_servers: {}
 subresources:
   record:
     summary: The records of one name and type in a DNS zone.
@@ -32,6 +34,8 @@ subresources:
           - {set: true, text: must list at least one value}
           - {of: "parent:zoneKind", not_in: [SLAVE], text: cannot be written to a SLAVE zone; edit the record on the servers that it mirrors}
       recordInput.record: {description: "One value, in the format of the record's type."}
+    endpoints:
+      fqdn: {from: ["{own:recordName}.{parent:zoneName}"]}
 rules:
   - create checks that the zone is not already on the servers and that its name is not reserved; the reserved names are not listed. The zone belongs to the user who created it.
   - The zone is used publicly only after the registrar delegates the domain to ns3.ngcloud.ru and ns4.ngcloud.ru; create succeeds without that.

@@ -55,6 +55,10 @@ func (b *builder) service() *Service {
 			service.Settings = append(service.Settings, &Setting{name, service, param, traits})
 		}
 	}
+	service.endpoints, service.subEndpoints = b.endpoints(b.own.Endpoints, service.Params, nil, "endpoints"), map[string][]*Endpoint{}
+	for _, sub := range service.Subresources {
+		service.subEndpoints[sub.Name] = b.endpoints(b.own.Subresources[sub.Name].Endpoints, sub.Params, service.Params, "subresources", sub.Name, "endpoints")
+	}
 	service.types = service.listTypes()
 	b.checkOverride(service)
 	return service
@@ -75,12 +79,13 @@ func (b *builder) operation(raw *spec.Operation) *Operation {
 		traits = b.own.Subresources[raw.Subresource].Params
 	}
 	operation.Params = b.params(raw.Params, nil, traits)
+	taken := b.own.takenBy(raw.Subresource)
 	for _, param := range operation.Params {
 		// What deletes must be asked for, whatever the form proposes.
 		if raw.Name == Delete && param.Kind == Bool {
 			param.Default, param.Required = "false", false
 		}
-		if raw.Kind != spec.KindInstance && param.Name == b.raw.Name+"_id" {
+		if raw.Kind != spec.KindInstance && param.Name == b.raw.Name+"_id" || raw.Kind != spec.KindAction && slices.Contains(taken, param.Name) {
 			param.Name += takenSuffix
 		}
 		// Subresources and operations as resources take objects as JSON text.
@@ -189,6 +194,7 @@ func (b *builder) subresources(service *Service) (subs []*Subresource) {
 		sub.Summary = cmp.Or(sub.Summary, fmt.Sprintf("A %s of an instance of %s.", name, service.Name))
 		sub.Params = union(sub.Create.Params, paramsOf(sub.Update))
 		b.identify(sub, own)
+		b.locateCredentials(sub)
 		subs = append(subs, sub)
 	}
 	return subs

@@ -70,7 +70,9 @@ type Service struct {
 	// Spec is what the API says, overlay included.
 	Spec *spec.Service
 
-	types []*ResourceType
+	types        []*ResourceType
+	endpoints    []*Endpoint
+	subEndpoints map[string][]*Endpoint
 }
 
 // Operation returns the operation of that name, or nil.

@@ -13,7 +13,7 @@ import (
 func TestBuiltinFolderAsOverlayChangesNothing(t *testing.T) {
 	c := must(Load("../../catalog"))
 	for i, service := range loaded(t).Services {
-		if diff := cmp.Diff(service, c.Services[i], cmp.AllowUnexported(Service{}, Param{}, limits{}), cmpopts.IgnoreTypes(&spec.Service{}),
+		if diff := cmp.Diff(service, c.Services[i], cmp.AllowUnexported(Endpoint{}, Service{}, Param{}, limits{}), cmpopts.IgnoreTypes(&spec.Service{}),
 			cmpopts.IgnoreFields(Service{}, "Operations")); diff != "" {
 			t.Errorf("%s:\n%s", service.Name, diff)
 		}

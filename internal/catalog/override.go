@@ -106,6 +106,9 @@ type SubresourceTraits struct {
 	Summary string `yaml:"summary"`
 	// HasPassword says that the platform puts a password under the object's name in the parent's vault.
 	HasPassword bool `yaml:"password"`
+	// Vault locates the object's secrets; the type then has the attribute SecretsName. Login gives it URIName.
+	Vault VaultEntry `yaml:"secrets"`
+	Login URIForm    `yaml:"uri"`
 	// Spread names a list parameter of which the parent's state shows each item as a row, with its value in Column.
 	Spread struct {
 		Param  string `yaml:"param"`
@@ -125,10 +128,11 @@ type SubresourceTraits struct {
 
 type subresourceOverride struct {
 	SubresourceTraits `yaml:",inline"`
-	HoldsData         *bool                  `yaml:"holds_data"`
-	Key               []string               `yaml:"key"`
-	NamedByPlatform   string                 `yaml:"named_by_platform"`
-	Params            map[string]ParamTraits `yaml:"params"`
+	HoldsData         *bool                       `yaml:"holds_data"`
+	Key               []string                    `yaml:"key"`
+	NamedByPlatform   string                      `yaml:"named_by_platform"`
+	Params            map[string]ParamTraits      `yaml:"params"`
+	Endpoints         map[string]endpointOverride `yaml:"endpoints"`
 }
 
 type override struct {
@@ -142,6 +146,7 @@ type override struct {
 	} `yaml:"delete"`
 	Operations   map[string]OperationTraits     `yaml:"operations"`
 	Params       map[string]ParamTraits         `yaml:"params"`
+	Endpoints    map[string]endpointOverride    `yaml:"endpoints"`
 	Subresources map[string]subresourceOverride `yaml:"subresources"`
 	Settings     map[string]SettingTraits       `yaml:"settings"`
 

@@ -60,7 +60,7 @@ func (b *builder) checkSubresource(sub *Subresource, own subresourceOverride) {
 	b.demand(own.RowsIn == "" || sub.Service.Params.Find(own.RowsIn) != nil, "parameter "+own.RowsIn, at("rows_in")...)
 	b.demand(own.GivenByParent == "" || sub.Service.Params.Find(own.GivenByParent) != nil, "parameter "+own.GivenByParent, at("given_by_parent")...)
 	b.require((own.Spread.Param == "") == (own.Spread.Column == ""), "spread needs both param and column", at("spread")...)
-	b.require(!own.HasPassword || len(sub.Key) > 0 && find(sub.Params, func(p *Param) bool { return p.Name == "password" }) == nil,
+	b.require(!own.HasPassword || len(sub.Key) > 0 && find(sub.Params, func(p *Param) bool { return p.Name == PasswordName }) == nil,
 		"password is for a subresource that has a key, and no parameter of that name", at("password")...)
 	for _, code := range sortedKeys(own.NameOf) {
 		reference := sub.Params.Find(own.NameOf[code])

@@ -34,6 +34,8 @@ type ResourceType struct {
 	Parent string
 	// Params are the attributes that come from the spec, and Key those that tell one subresource from another.
 	Params, Key Params
+	// Endpoints are in order of name.
+	Endpoints []*Endpoint
 }
 
 // RunID is the attribute of an operation's type that makes it run again.
@@ -60,13 +62,13 @@ func (s *Service) OperationType(operation *Operation) *ResourceType {
 }
 
 func (s *Service) listTypes() []*ResourceType {
-	types := []*ResourceType{{Name: s.Name, Summary: s.Summary, Service: s, Params: slices.Concat(s.Params, s.DeleteParams())}}
+	types := []*ResourceType{{Name: s.Name, Summary: s.Summary, Service: s, Params: slices.Concat(s.Params, s.DeleteParams()), Endpoints: s.endpoints}}
 	add := func(name string, t ResourceType) {
 		t.Name, t.Service, t.Parent = s.Name+"_"+name, s, cmp.Or(t.Parent, s.Name+"_id")
 		types = append(types, &t)
 	}
 	for _, sub := range s.Subresources {
-		add(sub.Name, ResourceType{Kind: SubresourceType, Subresource: sub, Summary: sub.Summary, Params: sub.Params, Key: sub.Key})
+		add(sub.Name, ResourceType{Kind: SubresourceType, Subresource: sub, Summary: sub.Summary, Params: sub.Params, Key: sub.Key, Endpoints: s.subEndpoints[sub.Name]})
 	}
 	for _, setting := range s.Settings {
 		param := *setting.Param.AtModify
