@@ -97,7 +97,6 @@ linters:
           allow:
             - terraform.local/nubes/internal/catalog$
             - terraform.local/nubes/internal/plan
-            - terraform.local/nubes/internal/deck/trace
             - terraform.local/nubes/internal/secret
             - terraform.local/nubes/internal/spec$
             - terraform.local/nubes/internal/suggest
@@ -127,7 +126,6 @@ linters:
           files: ["**/internal/{spec,tfcli}/**", "!$test"]
           list-mode: lax
           allow:
-            - terraform.local/nubes/internal/deck/trace
             - terraform.local/nubes/internal/secret
             - terraform.local/nubes/internal/suggest
             - terraform.local/nubes/internal/version
@@ -138,7 +136,6 @@ linters:
           files: ["**/internal/{secret,yamlfile}/**", "!$test"]
           list-mode: lax
           allow:
-            - terraform.local/nubes/internal/deck/trace
             - terraform.local/nubes/internal/secret
             - terraform.local/nubes/internal/suggest
           deny:

@@ -115,8 +115,13 @@ func (a *definitionAnswer) missing() string {
 func (c *Client) Definition(ctx context.Context, id int) (spec.Operation, error) {
 	var reply definitionAnswer
 	err := c.get(ctx, "/serviceOperation/"+strconv.Itoa(id), nil, &reply)
-	if Status(err) == http.StatusNotFound || Exception(err) || err == nil && reply.SvcOperation.CfsParams.value == nil {
+	// An operation without parameters may show no list of them, so then the second source need not exist.
+	hidden := err == nil && reply.SvcOperation.CfsParams.value == nil
+	if hidden || Status(err) == http.StatusNotFound || Exception(err) {
 		err = c.get(ctx, "/instanceOperations/default/"+strconv.Itoa(id), url.Values{"fields": {"operation,svcOperationId,cfsParams"}}, &reply)
+		if hidden && Status(err) == http.StatusNotFound {
+			err = nil
+		}
 	}
 	if err != nil {
 		return spec.Operation{}, err
