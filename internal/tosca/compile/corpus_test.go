@@ -51,7 +51,13 @@ var reasons = map[string]string{
 }
 
 func TestCorpusVerdicts(t *testing.T) {
-	table, err := os.ReadFile(filepath.Join(corpus, "expected.tsv"))
+	t.Run("Simple Profile", func(t *testing.T) { checkCorpus(t, "expected.tsv", reasons) })
+	t.Run("2.0", func(t *testing.T) { checkCorpus(t, "expected-2.0.tsv", reasonsV2) })
+}
+
+func checkCorpus(t *testing.T, verdicts string, reasons map[string]string) {
+	t.Helper()
+	table, err := os.ReadFile(filepath.Join(corpus, verdicts))
 	if err != nil {
 		t.Skip("the public templates are not beside the repository")
 	}

@@ -2,6 +2,8 @@ package compile_test
 
 import (
 	"fmt"
+	"maps"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -176,21 +178,55 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func FuzzCompile(f *testing.F) {
-	for _, seed := range []string{header + functions, header + abstractCache, header + redis} {
+	for _, seed := range []string{
+		header + functions, header + abstractCache, header + redis,
+		shopTypes, shop(abstractClient)["main.yaml"], strings.Replace(shop(paths)["main.yaml"], "stores: { type: integer", "stores: { default: 2", 1),
+		v2 + "imports: [types.yaml]\nservice_template:" + clientParts,
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		tree := functionFiles(text)
+		tree := shop("").with("parts.yaml", clientParts)
+		maps.Copy(tree, functionFiles(text))
 		tree["cache.yaml"], tree["lib/redis.yaml"] = cacheTypes, redis
-		invalid := compile.Validate(tree.open(compile.Options{})).Errors() > 0
-		result, problems := compile.Compile(tree.open(compile.Options{}))
-		if (result == nil) != (problems.Errors() > 0) || invalid && result != nil && !strings.Contains(text, "directives") {
-			t.Errorf("invalid: %v, compiled: %v, errors: %s", invalid, result != nil, errorsOf(problems))
-		}
-		if result != nil && strings.Contains(value.JSON(result.Model), `"function":"unknown"`) {
-			t.Errorf("the model holds a value that nothing can compute: %s", value.JSON(result.Model))
-		}
+		checkVerdicts(t, tree, compile.Options{})
 	})
+}
+
+// checkVerdicts holds for any input: there is a model or an error, the two commands agree, and a model can be computed.
+func checkVerdicts(t *testing.T, tree files, options compile.Options) {
+	t.Helper()
+	invalid := compile.Validate(tree.open(options)).Errors() > 0
+	result, problems := compile.Compile(tree.open(options))
+	if (result == nil) != (problems.Errors() > 0) || invalid && result != nil && !strings.Contains(tree["main.yaml"], "directives") {
+		t.Errorf("invalid: %v, compiled: %v, errors: %s\n%v", invalid, result != nil, errorsOf(problems), tree)
+	}
+	if result != nil && unfinished.MatchString(value.JSON(result.Model)) {
+		t.Errorf("the model holds a value that nothing can compute: %s", value.JSON(result.Model))
+	}
+}
+
+var unfinished = regexp.MustCompile(`"function":"(unknown|formula|declared|\$get_)`)
+
+func TestOtherPeoplesHabits(t *testing.T) {
+	m := files{"main.yaml": `
+node_types: { T: { properties: { nothing: { type: "null" }, labels: { type: map, entry_schema: string } } } }
+policy_types: { Limit: { properties: { most: { type: list } } } }
+relationship_types: { Spare: { attributes: { notes: { type: map } } } }
+topology_template:
+  inputs: { key: { type: string, default: tier } }
+  node_templates:
+    a: { type: T, properties: { nothing: null, labels: { { get_input: key }: web } } }
+  relationship_templates:
+    spare: { type: Spare, attributes: { notes: { first: kept } } }
+  policies:
+    - limit: { type: Limit, properties: { most: [3, 4] } }
+  outputs:
+    labels: { value: { get_property: [a, labels] } }
+    most: { value: { get_property: [limit, most, 1] } }
+    note: { value: { get_attribute: [spare, notes, first] } }
+`}.compile(t, compile.Options{})
+	want(t, texts(m.Outputs), map[string]string{"labels": `{"tier":"web"}`, "most": "4", "note": "kept"})
 }
 
 func TestEachNodeFindsItsOwnTarget(t *testing.T) {

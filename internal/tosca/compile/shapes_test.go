@@ -20,7 +20,10 @@ func eachMisshapen(t *testing.T, text string, share float64, try func(text strin
 	var visit func(*yaml.Node)
 	visit = func(parent *yaml.Node) {
 		for i, child := range parent.Content {
-			for _, shape := range []string{"null", "x", "SELF", "[]", "[x]", "[null, null]", "{}", "{x: null}", "[{x: [y]}]", "{get_input: x}", "{get_attribute: [SELF, state]}"} {
+			for _, shape := range []string{
+				"null", "x", "SELF", "[]", "[x]", "[null, null]", "{}", "{x: null}", "[{x: [y]}]", "{get_input: x}", "{get_attribute: [SELF, state]}",
+				"0", "$node_index", "{$get_attribute: [SELF, state]}", "{$sum: [1, x]}",
+			} {
 				var other yaml.Node
 				if random.Float64() >= share || yaml.Unmarshal([]byte(shape), &other) != nil {
 					continue
