@@ -137,6 +137,18 @@ func TestJSONIsEncodedOnlyWhereThePlanStaysClean(t *testing.T) {
 	o.wantBody("toy_queue.large", `name = "large" policy = jsonencode({ n = 12345678901234567890123 })`)
 }
 
+func TestDynamicArgumentIsPlainWhereThePlanStaysClean(t *testing.T) {
+	t.Parallel()
+	tftest.EachCLI(t, func(t *testing.T, cli tftest.CLI) {
+		text := func(json string) attrs { return attrs{"type": "string", "value": json} }
+		o := toySite(t, cli, toyCloud{"toy_network": {network("net-00001", "main")}, "toy_gate": {{
+			"id": "g-1", "name": "door", "rules": text(`[{"from": "net-00001", "port": 22}]`), "raw": text(`["a"]`), "env": text(`{"A": "` + canary + `"}`),
+		}}}).scanClean("--write-secrets")
+		o.wantBody("toy_gate.door", `name = "door" env = var.gate_door_env raw = jsonencode(["a"]) rules = [{ from = toy_network.main.id port = 22 }]`)
+		wantText(t, o.files[scan.SecretsFile], `gate_door_env = { A = "`+canary+`" }`)
+	})
+}
+
 func TestAwkwardTextKeepsItsValue(t *testing.T) {
 	t.Parallel()
 	awkward, queues := attrs{}, []attrs{}

@@ -32,6 +32,8 @@ type folder struct {
 	// imports maps the type and the ID of each import block to its address.
 	imports   map[[2]string]string
 	variables map[string]cty.Value
+	// hasBackend says that its state may be somewhere else.
+	hasBackend bool
 }
 
 var (
@@ -40,6 +42,9 @@ var (
 		{Type: "terraform"}, {Type: "import"}, {Type: "moved"}, {Type: "removed"}, {Type: "resource", LabelNames: []string{"type", "name"}},
 		{Type: "variable", LabelNames: []string{"name"}}, {Type: "provider", LabelNames: []string{"name"}},
 	}}
+	terraformSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
+		{Type: "required_providers"}, {Type: "backend", LabelNames: []string{"type"}}, {Type: "cloud"},
+	}}
 )
 
 // openFolder reads the code and the state of the folder that the scan adds to.
@@ -47,6 +52,14 @@ func (s *scanner) openFolder(ctx context.Context) (err error) {
 	if s.folder, err = readFolder(s.Out); err != nil {
 		return fmt.Errorf("--into: %w", err)
 	}
+	if err := s.pullState(ctx, s.managed); err != nil {
+		return fmt.Errorf("--into %w", err)
+	}
+	return nil
+}
+
+// pullState adds the state of the output folder, wherever its backend keeps it. The scan then keeps to that folder's CLI.
+func (s *scanner) pullState(ctx context.Context, to *managed) error {
 	clis := []string{tfcli.Terraform, tfcli.OpenTofu}
 	// Neither CLI works with the providers that the other has installed.
 	if lock, _ := readText(filepath.Join(s.Out, lockFile), maxCodeMiB); bytes.Contains(lock, []byte("tofu")) {
@@ -59,12 +72,12 @@ func (s *scanner) openFolder(ctx context.Context) (err error) {
 	s.CLI = string(cli)
 	state, err := cli.PullState(ctx, s.Out)
 	if err != nil {
-		return fmt.Errorf("--into needs the state of %s; run init there first, with the same CLI: %w", s.Out, err)
+		return fmt.Errorf("needs the state of %s; run init there first, with the same CLI: %w", s.Out, err)
 	}
 	if len(bytes.TrimSpace(state)) == 0 {
 		return nil
 	}
-	return s.managed.add(bytes.NewReader(state), "the state of "+s.Out, true)
+	return to.add(bytes.NewReader(state), "the state of "+s.Out, true)
 }
 
 func readFolder(dir string) (*folder, error) {
@@ -144,8 +157,10 @@ func (f *folder) add(block *hcl.Block) {
 			f.imports[[2]string{typeName, values.Text(literal(block.Body, "id"))}] = to
 		}
 	case "terraform":
-		content, _, _ := block.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "required_providers"}}})
-		for _, required := range content.Blocks {
+		content, _, _ := block.Body.PartialContent(terraformSchema)
+		f.hasBackend = f.hasBackend || len(content.Blocks.OfType("backend"))+len(content.Blocks.OfType("cloud")) > 0
+		for _, required := range content.Blocks.OfType("required_providers") {
+			f.taken["required"] = true
 			entries, _ := required.Body.JustAttributes()
 			for name, entry := range entries {
 				f.require(name, entry.Expr)

@@ -71,6 +71,19 @@ func (s site) startScan(args ...string) *tftest.Process {
 	return s.StartProgram(tftest.Nubes(s.t), append([]string{"scan", s.provider, "--out", ".", "--cli", s.CLI.Path}, args...)...)
 }
 
+// run scans with no folder to write to.
+func (s site) run(args ...string) tftest.Result {
+	return s.Nubes(append([]string{"scan", s.provider, "--cli", s.CLI.Path}, args...)...)
+}
+
+// enter gives the test's own process the environment of the site.
+func (s site) enter(t *testing.T) {
+	for _, pair := range s.Environ() {
+		name, value, _ := strings.Cut(pair, "=")
+		t.Setenv(name, value)
+	}
+}
+
 // outcome is what a scan left behind.
 type outcome struct {
 	tftest.Result

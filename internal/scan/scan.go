@@ -57,7 +57,7 @@ func Export(ctx context.Context, options Options, targets []Target) (*Report, er
 	if err := s.scan(ctx); err != nil {
 		return nil, err
 	}
-	if err := s.write(); err != nil {
+	if err := s.write(ctx); err != nil {
 		return nil, err
 	}
 	return &s.report, nil
@@ -119,8 +119,11 @@ func (s *scanner) readInputs(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if s.managed, err = readStates(s.StateFiles); err != nil {
-		return err
+	s.managed = newManaged()
+	for _, path := range s.StateFiles {
+		if err := s.managed.addFile(path); err != nil {
+			return fmt.Errorf("--skip-state: %w", err)
+		}
 	}
 	s.folder = &folder{}
 	switch {

@@ -42,19 +42,17 @@ var typeVersion = regexp.MustCompile(`_v\d+(beta\d+)?$`)
 // family is the same for the versions of a type, which manage the same objects.
 func family(typeName string) string { return typeVersion.ReplaceAllString(typeName, "") }
 
-func readStates(paths []string) (*managed, error) {
-	m := &managed{instances: map[string][]*instance{}, byText: map[[2]string][]*instance{}, addresses: map[string]bool{}}
-	for _, path := range paths {
-		file, err := openText(path, maxStateMiB)
-		if err != nil {
-			return nil, fmt.Errorf("--skip-state: %w", err)
-		}
-		err = m.add(file, path, false)
-		if err := errors.Join(err, file.Close()); err != nil {
-			return nil, err
-		}
+func newManaged() *managed {
+	return &managed{instances: map[string][]*instance{}, byText: map[[2]string][]*instance{}, addresses: map[string]bool{}}
+}
+
+func (m *managed) addFile(path string) error {
+	file, err := openText(path, maxStateMiB)
+	if err != nil {
+		return err
 	}
-	return m, nil
+	defer file.Close()
+	return m.add(file, path, false)
 }
 
 func (m *managed) add(from io.Reader, name string, ofFolder bool) error {

@@ -103,7 +103,14 @@ func toyKinds() []toyKind {
 	seat.listedBy = "tenant"
 	note := simple("toy_note", map[string]schema.Attribute{})
 	note.unlisted = true
-	return []toyKind{network, queue, vault, database, panel, route, seat, note}
+
+	// Both take a list or a map as well as JSON, but only rules knows that the two mean the same.
+	gate := simple("toy_gate", map[string]schema.Attribute{
+		"rules": schema.DynamicAttribute{Optional: true, Computed: true}, "raw": schema.DynamicAttribute{Optional: true},
+		"env": schema.DynamicAttribute{Optional: true, Computed: true, Sensitive: true},
+	})
+	gate.same = map[string]func(state, plan tftypes.Value) bool{"rules": sameData, "env": sameData}
+	return []toyKind{network, queue, vault, database, panel, route, seat, note, gate}
 }
 
 func dial(i int) string { return fmt.Sprintf("dial_%02d", i) }
@@ -139,4 +146,13 @@ func sameButForBlanks(state, plan tftypes.Value) bool {
 func sameJSON(state, plan tftypes.Value) bool {
 	var a, b any
 	return json.Unmarshal([]byte(textOf(state)), &a) == nil && json.Unmarshal([]byte(textOf(plan)), &b) == nil && reflect.DeepEqual(a, b)
+}
+
+// sameData compares JSON in the state with a plain value in the plan.
+func sameData(state, plan tftypes.Value) bool {
+	if plan.IsNull() || plan.Type().Is(tftypes.String) {
+		return plan.IsNull() || sameJSON(state, plan)
+	}
+	parsed, err := tftypes.ValueFromJSON([]byte(textOf(state)), plan.Type())
+	return err == nil && parsed.Equal(plan)
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	dataschema "github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	listschema "github.com/hashicorp/terraform-plugin-framework/list/schema"
@@ -77,6 +78,9 @@ const (
 
 type toyProvider struct{}
 
+// toyRegion is the setting of this process. An object that has a "region" is seen only there.
+var toyRegion string
+
 func (toyProvider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
 	resp.TypeName = "toy"
 }
@@ -96,13 +100,39 @@ func (toyProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 }
 
 func (toyProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+	toyRegion = textOf(members(req.Config.Raw)["region"])
 	var token types.String
 	if req.Config.GetAttribute(ctx, path.Root("token"), &token); strings.HasPrefix(token.ValueString(), "expired") {
 		resp.Diagnostics.AddError("Bad token", "The token "+token.String()+" has expired.")
 	}
 }
 
-func (toyProvider) DataSources(context.Context) []func() datasource.DataSource { return nil }
+func (toyProvider) DataSources(context.Context) []func() datasource.DataSource {
+	return []func() datasource.DataSource{func() datasource.DataSource { return toySearch{} }}
+}
+
+// toySearch returns the objects of a type as JSON.
+type toySearch struct{}
+
+func (toySearch) Metadata(_ context.Context, _ datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = "toy_search"
+}
+
+func (toySearch) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	resp.Schema.Attributes = map[string]dataschema.Attribute{
+		"type": dataschema.StringAttribute{Required: true}, "json": dataschema.StringAttribute{Computed: true},
+	}
+}
+
+func (toySearch) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	objects := toyKind{name: textOf(members(req.Config.Raw)["type"])}.objects()
+	if len(objects) == 0 {
+		resp.Diagnostics.AddError("Nothing found", "The search has no results.")
+	}
+	content, err := json.Marshal(objects)
+	must(err)
+	resp.State.SetAttribute(ctx, path.Root("json"), string(content))
+}
 
 func (toyProvider) Resources(context.Context) (all []func() resource.Resource) {
 	for _, kind := range toyKinds() {
@@ -125,7 +155,7 @@ func (k toyKind) objects() []attrs {
 	must(err)
 	var cloud toyCloud
 	must(json.Unmarshal(content, &cloud))
-	return cloud[k.name]
+	return slices.DeleteFunc(cloud[k.name], func(object attrs) bool { return object["region"] != nil && object["region"] != toyRegion })
 }
 
 func (k toyKind) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,7 +25,7 @@ const (
 	SecretsFile = emit.SecretsFile
 )
 
-func (s *scanner) write() error {
+func (s *scanner) write(ctx context.Context) error {
 	s.module.Taken = maps.Clone(s.managed.addresses)
 	maps.Copy(s.module.Taken, s.folder.taken)
 	code := s.module.Files()
@@ -55,7 +57,7 @@ func (s *scanner) write() error {
 	if s.Into {
 		return s.save(files)
 	}
-	return s.replace(files)
+	return s.replace(ctx, files)
 }
 
 // freeName numbers a file that the folder of --into has already: imports_2.tf.
@@ -68,8 +70,11 @@ func (s *scanner) freeName(name string) string {
 	return free
 }
 
+// ending is the part of a file's name that tells the CLIs how to read it.
+var ending = regexp.MustCompile(`(_override)?\..*`)
+
 func numbered(name string, n int) string {
-	return strings.Replace(name, ".", fmt.Sprintf("_%d.", n), 1)
+	return ending.ReplaceAllString(name, fmt.Sprintf("_%d$0", n))
 }
 
 func (s *scanner) exists(name string) bool {
@@ -110,24 +115,51 @@ func (s *scanner) earlierReport() (earlier Report, err error) {
 	return earlier, nil
 }
 
-// checkApplied fails if a resource of the earlier scan is in a known state by now, and would lose its code.
-func (s *scanner) checkApplied(earlier Report) error {
-	applied := maps.Clone(s.managed.addresses)
-	if local, err := readStates([]string{filepath.Join(s.Out, localStateFile)}); err == nil {
-		maps.Copy(applied, local.addresses)
+// checkApplied fails if a resource of the earlier scan is in a state by now, and would lose its code.
+func (s *scanner) checkApplied(ctx context.Context, earlier Report) error {
+	kept := map[[2]string]bool{}
+	for _, now := range s.report.Imported {
+		kept[[2]string{now.Address, now.ID}] = true
 	}
-	for _, old := range earlier.Imported {
-		same := func(now Imported) bool { return now.Address == old.Address && now.ID == old.ID }
-		if applied[old.Address] && !slices.ContainsFunc(s.report.Imported, same) {
-			return fmt.Errorf("%s is managed by the code in %s, and would be destroyed if --force removed that code; choose another folder",
+	dropped := collect.Filter(earlier.Imported, func(old Imported) bool { return !kept[[2]string{old.Address, old.ID}] })
+	if len(dropped) == 0 {
+		return nil
+	}
+	applied, err := s.statesOfOut(ctx)
+	if err != nil {
+		return fmt.Errorf("--force would remove the code of %s, and so %w", dropped[0].Address, err)
+	}
+	for _, old := range dropped {
+		if applied.addresses[old.Address] || s.managed.addresses[old.Address] {
+			return fmt.Errorf("%s is managed by the code in %s, and would be destroyed if --force removed that code; use --into, or another folder",
 				old.Address, s.Out)
 		}
 	}
 	return nil
 }
 
+// statesOfOut returns what the output folder manages: in its local workspaces, and in its backend.
+func (s *scanner) statesOfOut(ctx context.Context) (*managed, error) {
+	applied := newManaged()
+	workspaces, _ := fs.Glob(os.DirFS(s.Out), localStateFile+".d/*/"+localStateFile)
+	for _, name := range append(workspaces, localStateFile) {
+		path := filepath.Join(s.Out, name)
+		if info, err := os.Stat(path); err != nil || info.Size() == 0 {
+			continue
+		}
+		if err := applied.addFile(path); err != nil {
+			// OpenTofu may have encrypted it.
+			return applied, s.pullState(ctx, applied)
+		}
+	}
+	if code, err := readFolder(s.Out); err == nil && code.hasBackend {
+		return applied, s.pullState(ctx, applied)
+	}
+	return applied, nil
+}
+
 // replace saves the files in place of those of an earlier scan.
-func (s *scanner) replace(files map[string][]byte) error {
+func (s *scanner) replace(ctx context.Context, files map[string][]byte) error {
 	names := slices.Sorted(maps.Keys(files))
 	if err := s.checkOut(names...); err != nil {
 		return err
@@ -136,7 +168,7 @@ func (s *scanner) replace(files map[string][]byte) error {
 	if err != nil {
 		return err
 	}
-	if err := s.checkApplied(earlier); err != nil {
+	if err := s.checkApplied(ctx, earlier); err != nil {
 		return err
 	}
 	if err := s.save(files); err != nil {

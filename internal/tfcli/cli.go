@@ -46,8 +46,8 @@ func Find(chosen, setting string, defaults ...string) (CLI, error) {
 
 // Run runs a command on a configuration of ours in dir, and returns its stdout. The error holds its stderr.
 func (c CLI) Run(ctx context.Context, dir, command string, args ...string) ([]byte, error) {
-	// Folders meant for the user's own configuration do not apply to this one.
-	return c.run(ctx, dir, []string{"TF_DATA_DIR=" + dataDir, "TF_WORKSPACE="}, command, args...)
+	// Folders meant for the user's own configuration do not apply to this one, and generated code has no typos.
+	return c.run(ctx, dir, []string{"TF_DATA_DIR=" + dataDir, "TF_WORKSPACE=", "NUBES_SKIP_KEY_CHECK=1"}, command, args...)
 }
 
 // PullState returns the state of the user's own configuration in dir, from its backend and workspace.

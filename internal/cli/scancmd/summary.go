@@ -95,12 +95,29 @@ func appendArguments(lines []string, address string, notes []scan.ArgumentNote) 
 	return append(lines, address+": "+strings.Join(names, ", "))
 }
 
+// each has a line for each object. Whole types that have the same reason share one, as all do that lack a program.
 func each(findings []scan.Finding) (lines []string) {
+	const mostNamed = 3
+	types := map[string][]string{}
 	for _, finding := range findings {
-		lines = append(lines, subjectOf(finding)+": "+finding.Reason)
+		if isType(finding) {
+			types[finding.Reason] = append(types[finding.Reason], subjectOf(finding))
+		}
+	}
+	for _, finding := range findings {
+		subject := subjectOf(finding)
+		if alike := types[finding.Reason]; isType(finding) && len(alike) > mostNamed {
+			if subject != alike[0] {
+				continue
+			}
+			subject = fmt.Sprintf("%s and %d other types", subject, len(alike)-1)
+		}
+		lines = append(lines, subject+": "+finding.Reason)
 	}
 	return lines
 }
+
+func isType(finding scan.Finding) bool { return finding.Address == "" && finding.ID == "" }
 
 // group counts the objects of one type that have the same reason.
 func group(findings []scan.Finding) []string {
@@ -122,8 +139,15 @@ func group(findings []scan.Finding) []string {
 }
 
 func subjectOf(finding scan.Finding) string {
-	if finding.Address != "" || finding.ID == "" {
-		return cmp.Or(finding.Address, finding.Type)
+	if finding.Address != "" {
+		return finding.Address
 	}
-	return fmt.Sprintf("%s %q", finding.Type, cmp.Or(finding.Name, finding.ID))
+	subject := finding.Type
+	if finding.ID != "" {
+		subject += fmt.Sprintf(" %q", cmp.Or(finding.Name, finding.ID))
+	}
+	if finding.Alias != "" {
+		subject += " in " + finding.Alias
+	}
+	return subject
 }

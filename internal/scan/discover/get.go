@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,9 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
 
 	"terraform.local/nubes/internal/scan/recipe"
 )
@@ -125,7 +129,17 @@ func nextPage(paging recipe.Paging, page *url.URL, answer any, links string, row
 
 func sameOrigin(a, b *url.URL) bool { return a.Scheme == b.Scheme && strings.EqualFold(a.Host, b.Host) }
 
-var client = http.Client{CheckRedirect: func(request *http.Request, via []*http.Request) error {
+// client waits and asks again when the server is busy, as long as its Retry-After says.
+var client = retryablehttp.Client{
+	HTTPClient: &http.Client{CheckRedirect: checkRedirect},
+	RetryMax:   4, RetryWaitMin: time.Second, RetryWaitMax: 30 * time.Second, Backoff: retryablehttp.DefaultBackoff,
+	CheckRetry: func(_ context.Context, response *http.Response, err error) (bool, error) {
+		return err == nil && (response.StatusCode == http.StatusTooManyRequests || response.StatusCode == http.StatusServiceUnavailable), nil
+	},
+	ErrorHandler: retryablehttp.PassthroughErrorHandler,
+}
+
+func checkRedirect(request *http.Request, via []*http.Request) error {
 	if !sameOrigin(request.URL, via[0].URL) {
 		return errElsewhere
 	}
@@ -133,7 +147,7 @@ var client = http.Client{CheckRedirect: func(request *http.Request, via []*http.
 		return fmt.Errorf("the server redirects more than %d times", maxRedirects)
 	}
 	return nil
-}}
+}
 
 // fetch returns a page's body and its Link headers.
 func (f *Finder) fetch(ctx context.Context, page *url.URL, header http.Header) (body, links string, err error) {
@@ -143,10 +157,11 @@ func (f *Finder) fetch(ctx context.Context, page *url.URL, header http.Header) (
 	defer f.slots.Release(1)
 	ctx, cancel := context.WithTimeoutCause(ctx, f.Timeout, fmt.Errorf("the server gave no answer in %s", f.Timeout))
 	defer cancel()
-	response, err := client.Do((&http.Request{Method: http.MethodGet, URL: page, Header: header}).WithContext(ctx))
+	request := &http.Request{Method: http.MethodGet, URL: page, Header: header}
+	response, err := client.Do(&retryablehttp.Request{Request: request.WithContext(ctx)})
 	if err != nil {
 		// The outer error holds the URL.
-		return "", "", errors.Unwrap(err)
+		return "", "", cmp.Or(context.Cause(ctx), errors.Unwrap(err), err)
 	}
 	defer response.Body.Close()
 	if response.StatusCode/100 != 2 {

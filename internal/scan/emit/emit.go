@@ -23,6 +23,7 @@ const (
 	ImportsFile   = "imports.tf"
 	VariablesFile = "variables.tf"
 	SecretsFile   = "secrets.auto.tfvars"
+	overrideFile  = "providers_override.tf"
 )
 
 // Provider is one configuration of a provider.
@@ -73,7 +74,8 @@ func (r *Resource) Notes() (notes []string) {
 type Module struct {
 	Providers []*Provider
 	Resources []*Resource
-	// Taken holds the addresses of resources, "var.NAME", "required.NAME" for providers, and "provider.ADDRESS".
+	// Taken holds the addresses of resources, "var.NAME" and "provider.ADDRESS"; also "required" for a
+	// required_providers block, and "required.NAME" for each of its entries.
 	Taken map[string]bool
 }
 
@@ -88,10 +90,8 @@ func (m Module) Files() map[string][]byte {
 	})
 
 	inputs := &variables{taken: m.Taken, byName: map[string]*variable{}}
-	blocks := map[string][]string{ImportsFile: nil}
-	if providers := m.renderProviders(inputs); len(providers) > 0 {
-		blocks[ProvidersFile] = providers
-	}
+	blocks := m.renderProviders(inputs)
+	blocks[ImportsFile] = nil
 	for _, r := range resources {
 		own := inputs.of(r.Address(), joinNames([]string{strings.Join(typename.Words(r.Kind.Name), "_"), r.label}))
 		resource, imports := renderResource(r, own), renderImport(r, own)

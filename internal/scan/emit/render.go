@@ -30,9 +30,15 @@ func Requirements(providers ...*Provider) string {
 	return renderBlock("terraform", renderBlock("required_providers", strings.Join(slices.Sorted(maps.Values(required)), "\n"))) + "\n"
 }
 
-func (m Module) renderProviders(inputs *variables) (blocks []string) {
+// renderProviders returns blocks by file name.
+func (m Module) renderProviders(inputs *variables) map[string][]string {
+	blocks := map[string][]string{}
 	if missing := collect.Filter(m.Providers, func(p *Provider) bool { return !m.Taken["required."+p.Name] }); len(missing) > 0 {
-		blocks = append(blocks, Requirements(missing...))
+		file, comment := ProvidersFile, ""
+		if m.Taken["required"] {
+			file, comment = overrideFile, "# A module has one required_providers block, and only an override file can add to it.\n"
+		}
+		blocks[file] = []string{comment + Requirements(missing...)}
 	}
 	for _, p := range m.Providers {
 		if m.Taken["provider."+p.Address()] {
@@ -46,7 +52,7 @@ func (m Module) renderProviders(inputs *variables) (blocks []string) {
 		if p.Alias != "" {
 			paragraphs = slices.Insert(paragraphs, 0, "alias = "+values.Quote(p.Alias))
 		}
-		blocks = append(blocks, renderBlock(fmt.Sprintf("provider %q", p.Name), paragraphs...)+"\n")
+		blocks[ProvidersFile] = append(blocks[ProvidersFile], renderBlock(fmt.Sprintf("provider %q", p.Name), paragraphs...)+"\n")
 	}
 	return blocks
 }
