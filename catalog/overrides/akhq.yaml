@@ -5,8 +5,8 @@ params:
 endpoints:
   url: {}
 rules:
-  - A Kafka instance (service 116) must exist first. kafkaUid is the only thing modify can change.
-  - domain must be unique.
-  - A full domain name gets its DNS A record checked; a bare label is added to the zone of the resourceRealm.
-  - The UI answers over HTTPS only a few minutes after create ends.
-  - The platform issues a login and a password with read-only access; their field names are not documented.
+  - '`kafka_uid` must name an existing `nubes_kafka`. It is the only value that can change later.'
+  - No other instance may have the same `domain`.
+  - A full name in `domain` needs an A record that points at the realm's ingress before you apply. A single label gets a name in the realm's own zone.
+  - The UI starts to answer a few minutes after the apply ends.
+  - 'The platform issues a read-only login and password. The names of their fields are not known: `vault_fields` lists what the instance has.'

@@ -37,6 +37,8 @@ endpoints:
 subresources:
   database:
     summary: A database on every replica of a ClickHouse cluster.
+    rules:
+      - Deleting a database destroys its data on every replica, for good.
   user:
     summary: A user of a ClickHouse cluster, with a password that the platform generates.
     holds_data: false
@@ -48,15 +50,15 @@ subresources:
       dbName.dbName:
         checks:
           - {names: database, text: "names no database of the server; create it first, and refer to its db_name"}
+    rules:
+      - 'Each database in `db_name` must exist first: refer to its `nubes_clickhouse_database`.'
+      - You cannot choose the password. To get a new one, replace the user.
 rules:
-  - Backups are compulsory, so an S3 Object Storage instance must exist before create.
-  - 'Order: create, create_database, then create_user with that database in its list.'
-  - delete works only on a suspended instance. The operation's text also asks for a wait of unstated length.
-  - suspend removes all pods and keeps the volumes.
-  - Coordination and fault tolerance need ClickHouse Keeper; clickhouseKeeperConfiguration.replicas = 0 deploys none.
-  - create_database makes the database on every replica. delete_database destroys its data for good.
-  - delete_user takes a name made by create_user. create_user has no password parameter.
-  - An access list matters only once an external IP is reserved; an empty list admits every source.
-  - Disk autoscaling runs modify on the instance by itself when its alert fires. A step is at least 1 GB. The hour window is not implemented yet.
-  - xmlConfig must be sent with all newlines, spaces and tabs stripped (described as a temporary limitation).
-  - HTTP interface on port 8123. The cluster name for ON CLUSTER statements is clickhousek8s.
+  - 'Backups are compulsory: set `backup_configuration.s3_uid` to an existing `nubes_s3`.'
+  - Replication and fault tolerance need Keeper. With several `cluster_configuration.replicas`, set `clickhouse_keeper_configuration.replicas` to 1 or 3.
+  - With an external address (`master_ip_space`), list in `master_access_list` who may connect. An empty list admits everyone. Without an external address the list has no effect.
+  - With `autoscale_configuration.enabled`, the platform grows the disk by itself, by 1 GB or more at a time. `cluster_configuration.disk` is then a floor, and a larger disk is no drift.
+  - In `clickhouse_files_configuration`, write `xml_config` without spaces, tabs or line breaks. The platform calls this a temporary limit.
+  - The HTTP interface is on port 8123. In ON CLUSTER statements, the cluster is called clickhousek8s.
+  - Suspending removes the pods and keeps the volumes.
+  - The platform deletes only a suspended instance, so `delete_on_destroy` suspends it first. The platform may also ask for a wait, whose length it does not state.

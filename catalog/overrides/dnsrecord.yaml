@@ -6,6 +6,6 @@ endpoints:
   fqdn: {from: ["{record}"]}
   name_servers: {}
 rules:
-  - The zone (109) must exist first.
-  - recordName is relative; the platform appends the zone name.
-  - modify changes only the value; name, type and TTL are fixed at create.
+  - '`zone_uid` must name an existing `nubes_zones_v2`.'
+  - '`record_name` is relative: the platform appends the zone''s name.'
+  - Only `record_input` changes in place. Another name, type or `record_ttl` takes a new record.

@@ -25,9 +25,8 @@ params:
   arrayMapFixedExample.minStr1: {description: A sample string of at least 10 characters., value_list: open}
   arr: {description: A sample list.}
 rules:
-  - durationMs makes the job sleep before it finishes.
-  - 'failAtStart = true: the backing Jenkins job fails without writing to the CMDB, and the operation never finishes; it stays PENDING.'
-  - 'failInProgress = true: the job starts normally, then aborts without writing to the CMDB.'
-  - 'whereFail counts only with failInProgress: 1 fails in the prepare stage, 2 in the data fill stage, 3 after the Vault write.'
-  - bodymessage is written to Vault, though it is not flagged sensitive.
-  - 'mapExample.secret is write-only: the platform masks its value.'
+  - '`duration_ms` makes the job sleep before it finishes.'
+  - With `fail_at_start`, the job dies before it records anything, and its operation stays pending for ever.
+  - With `fail_in_progress`, the job starts and then aborts, at the stage that `where_fail` gives.
+  - '`bodymessage` is copied into the vault.'
+  - The platform never shows `map_example.secret` again.

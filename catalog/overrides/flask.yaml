@@ -7,8 +7,8 @@ params:
 endpoints:
   url: {}
 rules:
-  - delete is accepted only after suspend.
-  - modify redeploys the application.
-  - An FQDN as domain must already have an A record pointing at the realm's ingress; a bare label gets a record in the platform's zone.
-  - The repository must be public over HTTPS, with requirements.txt at its root and the code in site/. The start command is python app.py.
-  - The manual lists no outputs for create.
+  - The repository must be public, with requirements.txt at its root and the code in the folder site. The platform runs `python app.py`.
+  - '`app_configuration.git_path` must be an HTTPS address that the platform can reach. If you leave it out, the platform''s sample application runs, with your `json_env`.'
+  - A full name in `access_configuration.domain` needs an A record that points at the realm's ingress before you apply. A single label gets a name in the realm's own zone.
+  - Every change redeploys the application.
+  - The platform deletes only a suspended instance, so `delete_on_destroy` suspends it first.

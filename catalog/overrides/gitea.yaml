@@ -8,9 +8,8 @@ params:
 endpoints:
   url: {}
 rules:
-  - create needs an existing PostgreSQL (service 90) and makes the database gitea and a user in it. The user is techgitea in the manual, techGitea in the parameter help.
-  - An FQDN as domain has its A record checked; a bare label is added to the realm's DNS zone. The TLS certificate is issued automatically.
-  - The platform generates the administrator's login and password and keeps them in Vault.
-  - From outside, Git works over HTTPS only; SSH stays inside the cluster.
-  - Uploads are limited to 500 MB by default, both by the server (MAX_CONTENT_LENGTH in iniServerParams) and by the ingress (nginx.ingress.kubernetes.io/proxy-body-size in ingressExtraAnnotations).
-  - The manual lists a deployment platform as an input, but create has no resourceRealm parameter.
+  - '`psql_uid` must name an existing `nubes_postgres`. Gitea makes the database gitea and the user techgitea in it. There is no realm to choose.'
+  - A full name in `domain` needs an A record that points at the realm's ingress before you apply. A single label gets a name in the realm's own zone. The certificate is issued for you.
+  - The platform generates the administrator's login and password, and keeps them in `vault_secrets`.
+  - From outside, Git works over HTTPS only. SSH stays inside the realm.
+  - Uploads are limited to 500 MB. To raise that, set both `MAX_CONTENT_LENGTH` in `ini_server_params` and `nginx.ingress.kubernetes.io/proxy-body-size` in `ingress_extra_annotations`.

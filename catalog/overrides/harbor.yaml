@@ -14,5 +14,6 @@ params:
 endpoints:
   url: {}
 rules:
-  - With pvType s3, s3Uid is needed and the platform creates a bucket there. With pvType local, resourceDisk is needed.
-  - An FQDN as domain has its A record checked; a bare label is added to the realm's DNS zone.
+  - With `pv_type = "s3"`, the default, set `s3_uid`; the platform makes a bucket in that account. With `"local"`, images lie on a disk of `resource_disk` GB.
+  - A full name in `domain` needs an A record that points at the realm's ingress before you apply. A single label gets a name in the realm's own zone.
+  - The administrator's password is `vault_secrets["adminPass"]`.

@@ -8,4 +8,5 @@ params:
 endpoints:
   url: {}
 rules:
-  - An FQDN as domain has its A record checked; a bare label is added to the realm's DNS zone.
+  - If you leave `registry_path` out, the platform's sample image runs, with your `json_env`.
+  - A full name in `domain` needs an A record that points at the realm's ingress before you apply. A single label gets a name in the realm's own zone.

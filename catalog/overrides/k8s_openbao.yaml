@@ -13,6 +13,8 @@ subresources:
     contains: {secrets: kvName}
     params:
       kvName: {description: Name of the engine.}
+    rules:
+      - '`kv_name` must be unique in the store.'
   policy:
     summary: An access policy of an OpenBao store.
     holds_data: false
@@ -24,6 +26,8 @@ subresources:
         description: "A list out of create, read, update, delete, list and sudo."
         checks:
           - {in: [create, read, update, delete, list, sudo], doubtful: true, text: "should list only create, read, update, delete, list and sudo"}
+    rules:
+      - A change of `policy_settings` replaces the whole policy.
   secrets:
     summary: A secret in a key-value engine of an OpenBao store.
     params:
@@ -39,15 +43,14 @@ subresources:
           - {set: true, text: must have at least one entry}
       secretVersion: {description: The version to go back to.}
       needFullUpdateSecret: {description: Whether an update replaces all keys; false merges it over the last version., default: "true", momentary: true}
+    rules:
+      - '`kv_name` must name an existing `nubes_k8s_openbao_kv`.'
+      - '`secret_data` needs at least one entry. The platform does not show it again, so a change made elsewhere is not seen.'
+      - Every change writes a new version. It holds only your keys, unless `need_full_update_secret` is false, which merges them over the last version.
+      - The action `nubes_k8s_openbao_recovery_secrets` takes a live secret back to an earlier version. It does not bring back a deleted one.
 rules:
-  - delete is accepted only 14 days after suspend, and destroys all data. Deleting a subresource has no such wait.
-  - suspend keeps the volumes; resume unseals every node by itself.
-  - Subresource operations need a successfully created instance, and create_secrets needs an existing kv.
-  - A kv is a version 2 engine, and its name is unique within the instance. delete_kv also deletes every secret in it.
-  - secretData needs at least one entry. The portal does not keep the values.
-  - 'update_secrets always writes a new version: only the given keys if needFullUpdateSecret is true, otherwise the given keys merged over the last version.'
-  - recovery_secrets rolls a live secret back to a version; it does not bring back a deleted one.
-  - update_policy replaces the whole policy.
-  - An FQDN as domain has its A record checked; a bare label is added to the realm's DNS zone.
-  - The outputs cover the kv, secret and role settings, the sizing, the status (running or suspended) and the web URL; their key names are not documented.
-  - The manual also names restart, create_role, update_role and delete_role, which the operation list lacks.
+  - A full name in `domain` needs an A record that points at the realm's ingress before you apply. A single label gets a name in the realm's own zone.
+  - Suspending keeps the volumes. Resuming unseals every node.
+  - The platform deletes it only 14 days after it was suspended, and all its secrets go with it. Until then `delete_on_destroy` only suspends it, and gives the date.
+  - Engines, secrets and policies can be deleted at once.
+  - The platform's manual also describes roles and a restart, but its API does not offer them.

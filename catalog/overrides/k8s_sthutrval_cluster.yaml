@@ -15,6 +15,7 @@ params:
   startupConfiguration.exUpdate: {description: Whether the update add-on is installed.}
   startupConfiguration.exIngress: {description: Whether the ingress controller is installed.}
   controlPlaneConfiguration.sizingPolicy: {needed: true}
+  startupConfiguration.vdcUid: {unique_in: vDC}
   startupConfiguration.nsxtUid:
     checks:
       - of: nsxtUid:needEnableAVI
@@ -50,14 +51,14 @@ subresources:
     summary: Administrators of a Kubernetes cluster.
     holds_data: false
     spread: {param: admins, column: email}
+    rules:
+      - Each address in `admins` needs an account in the Nubes web console already. For any other, the platform does nothing.
 rules:
-  - 'Required order: (1) create the organization, service 19; (2) create a vDC, service 21, large enough for all nodes; (3) create an Edge, service 22, with needEnableAVI true and virtualServicesCount of 3 or more; (4) modify the organization to hold 3 public IPs in total over any ipSpaces; (5) modify the Edge with an ipSpaceName, which gives SNAT; (6) create the cluster.'
-  - A vDC holds at most one cluster (described as a temporary limit).
-  - 'Minimum size: one control plane node and one worker, each with 4 vCPU, 8 GB RAM and 50 GB disk.'
-  - Sizing policies come from the vDC.
-  - Node disks use the vDC's first storage policy.
-  - groupName must be unique in the cluster.
-  - With autoscale true, count is overridden. autoscaleMin cannot be 0, and autoscaleMax cannot be below autoscaleMin.
-  - An empty access IP list allows every address.
-  - When modify shrinks or drops a worker group, nodes whose pods hold named-disk volumes are left in place; move those pods first.
-  - create_user only takes effect for addresses that already have a Nubes console account.
+  - 'The cluster needs these first, in this order: a `nubes_vc_org`; a `nubes_vc_vdc` large enough for all nodes; a `nubes_vc_nsxt` with `need_enable_avi` and a `virtual_services_count` of 3 or more; a `nubes_vc_org_ip_allocation` of 3 public addresses in all; and a `nubes_vc_nsxt_snat`.'
+  - A vDC holds at most one cluster. The platform calls this a temporary limit.
+  - The least size is one control plane node and one worker, each with 4 vCPUs, 8 GB of memory and a `sizing_disk` of 50.
+  - '`sizing_policy` must be one of the vDC''s. Disks use the vDC''s first storage policy.'
+  - Each group in `worker_configuration` needs its own `group_name`.
+  - With `autoscale`, a group's `count` is ignored. `autoscale_min` must be at least 1, and `autoscale_max` no less than that.
+  - An empty `access_ip_list_api` or `access_ip_list_ingress` admits everyone, and both addresses are public by default.
+  - When you shrink or remove a group, nodes whose pods hold named disks stay. Move those pods first.

@@ -3,5 +3,5 @@ params:
   nodeAgentConfiguration: {description: The agent that runs on each worker node.}
   backupConfiguration.s3BucketUid: {description: The bucket that holds the backups., ref: s3bucket}
 rules:
-  - create needs an existing S3 bucket instance (service 13); the platform makes an account for it if there is none.
-  - 'The node agent has no replica setting: the platform runs one for each worker node.'
+  - '`backup_configuration.s3_bucket_uid` must name an existing `nubes_s3bucket`. The platform makes an account for that bucket if there is none.'
+  - The node agent runs once on each worker node, so it has no number of replicas.

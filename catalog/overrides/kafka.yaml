@@ -36,6 +36,10 @@ subresources:
         checks:
           - at_most: parent:clusterConfiguration.replicas
             text: exceeds the number of brokers; lower it, or raise the cluster's cluster_configuration.replicas
+    rules:
+      - '`name_topic` must be unique in the cluster.'
+      - '`partitions` can only grow. All topics together may have 100 × brokers × `replicas`.'
+      - '`replicas` may not exceed the number of brokers, which is the cluster''s `cluster_configuration.replicas`.'
   user:
     summary: A user of a Kafka cluster, who signs in with a certificate.
     holds_data: false
@@ -51,13 +55,10 @@ subresources:
       operations: {description: Rights on the topic.}
       group: {description: "The consumer group, or * for all."}
       accessHosts: {description: "Hosts or subnets from which the user may connect, or * for all."}
+    rules:
+      - '`name_topic` is one exact name, or `*` for all. A mask such as `orders-*` is refused.'
+      - The platform issues the user's certificate and key, but does not say where it keeps them. `secrets` has them if the cluster's vault has an entry under the user's name.
 rules:
-  - 'Only one output is filled: externalConnect when an external address is allocated, otherwise internalConnect. The other stays empty.'
-  - Port 9092 is internal plaintext. Port 9093 is TLS with compulsory client certificates, internal and external.
-  - masterAccessList matters only once an external IP is reserved; an empty list admits every source.
-  - Topic names are unique within the cluster.
-  - A topic's partitions can only grow.
-  - A topic's replicas may not exceed the number of brokers (clusterConfiguration.replicas).
-  - Partitions per cluster are capped at 100 x brokers x replication factor.
-  - A user's nameTopic is one exact topic name or a lone *; prefix masks are not allowed.
-  - create_user yields the fields ca.crt, ca.p12, user.crt, user.key and user.p12 in base64, plus ca.password and user.password in clear text (the passwords of the two PKCS#12 stores). Where they are stored is not documented.
+  - A cluster has either an internal or an external address. Turning on `access_configuration.allocation_external` moves `bootstrap_servers` and `host` to the external one.
+  - With an external address (`allocation_external`), list in `master_access_list` who may connect. An empty list admits everyone. Without an external address the list has no effect.
+  - Port 9093 takes TLS with a client certificate, from inside and outside. Port 9092 takes plain text, from inside only.

@@ -25,6 +25,10 @@ subresources:
         description: "Tokens per minute, input and output together, at most the team's."
         checks:
           - {at_most: "team:tpmLimit", text: "exceeds that of the team; lower it, or raise the team's tpm_limit"}
+    rules:
+      - '`key_name` must be unique in the organization, across teams.'
+      - '`team_name` must name a `nubes_llm_ai_team`, or the built-in team `main`. A key cannot move: another team takes a new key.'
+      - '`rpm_limit` and `tpm_limit` may not exceed the team''s.'
   team:
     summary: A team on the inference API.
     holds_data: false
@@ -34,11 +38,9 @@ subresources:
       models: {description: "Models that the team may use, out of those granted to the organization."}
       rpmLimit: {description: Requests per minute.}
       tpmLimit: {description: "Tokens per minute, input and output together."}
+    rules:
+      - '`team_name` must be unique in the organization.'
+      - '`models` may list only those granted to the organization. After a new grant, change the `reconcile_trigger` of the `nubes_llm_ai` and apply again.'
 rules:
-  - A customer account can have one organization only; a second create fails.
-  - teamName and keyName are each unique within the organization.
-  - A key's rpmLimit and tpmLimit may not be above its team's; create_secrets and update_secrets fail if they are.
-  - create_team and modify_team fail if `models` names one not granted to the organization. Run reconcile, which refreshes the grants, and repeat.
-  - update_secrets cannot move a key to another team.
-  - The manual says a key without a team joins the team main, and that the inputs of update_secrets are optional; the parameters are nevertheless all marked required.
-  - delete removes the organization with all its teams and keys.
+  - An account can have one organization only. A second one fails at apply.
+  - Deleting it deletes all its teams and keys.

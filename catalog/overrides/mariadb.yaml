@@ -19,6 +19,9 @@ subresources:
         checks:
           - not_in: [mysql, sys, information_schema, performance_schema]
             text: is a name that the server reserves; choose another
+    rules:
+      - '`db_name` must be unique on the server. The names mysql, sys, information\_schema and performance\_schema are reserved.'
+      - A database cannot be deleted while a user lists it, so remove the user first. Deleting it destroys its data.
   user:
     summary: A user of a MariaDB server, with all privileges on its databases.
     holds_data: false
@@ -35,23 +38,17 @@ subresources:
       username:
         checks:
           - {not_in: [root, healthcheck, mariadb.sys], text: is a name that the server reserves; choose another}
+    rules:
+      - 'Each database in `db_name` must exist first: refer to its `nubes_mariadb_database`.'
+      - The names root, healthcheck and mariadb.sys are reserved.
 rules:
-  - Backups need an existing S3 instance, named by backupConfiguration.s3Uid.
-  - backupConfiguration is fixed at create; modify does not take it.
-  - backupConfiguration.retain is in hours here (720 = 30 days). The manual gives its default as 7, the parameter as 720.
-  - There is no restore operation. Backups lie in bucket technicals3backup-<instanceUid> under mariadb/backups/ and are applied by hand.
-  - disk can only grow; cpu and memory move both ways.
-  - version can only rise; a downgrade is rejected before anything changes.
-  - autoscaleConfiguration.quota must be at least clusterConfiguration.disk.
-  - Disk autoscaling runs modify on the instance by itself when its alert fires. A step is at least 1 GB. The hour window is not implemented yet.
-  - On modify the platform fills in the stored value for whatever is left unchanged.
-  - The manual treats replicas = 0 as another way to suspend, but the type and value list admit only 1.
-  - suspend scales the pod to zero; the disk stays.
-  - masterIpSpace = no-needed means no external address. Setting it through modify removes the external service, DNS record and firewall rule.
-  - externalConnect is missing from the outputs altogether (not empty) while there is no external address.
-  - masterAccessList guards port 3306 from outside; an empty list admits every source.
-  - 'Reserved database names: mysql, sys, information_schema, performance_schema. create_database also refuses a name already in use.'
-  - 'Reserved user names, neither creatable nor deletable: root, healthcheck, mariadb.sys.'
-  - 'Order: create_database before create_user. Every database listed for a user must exist, and the user gets ALL PRIVILEGES on it.'
-  - delete_database needs an existing database that no user refers to, so delete the users first. It destroys the data.
-  - delete_user needs an existing user.
+  - 'Backups are compulsory: set `backup_configuration.s3_uid` to an existing `nubes_s3`. Nothing in `backup_configuration` can change later.'
+  - '`backup_configuration.retain` is in hours: 720 is 30 days.'
+  - The platform has no restore. Backups lie in the bucket `technicals3backup-ID`, where ID is the instance's `id`, under mariadb/backups/, and you apply them by hand.
+  - '`cluster_configuration.disk` and `mariadb_configuration.version` can only rise. CPU and memory move both ways.'
+  - '`autoscale_configuration.quota` must be at least `cluster_configuration.disk`, even while automatic growth is off.'
+  - With `autoscale_configuration.enabled`, the platform grows the disk by itself, by 1 GB or more at a time. `cluster_configuration.disk` is then a floor, and a larger disk is no drift.
+  - With an external address (`master_ip_space`), list in `master_access_list` who may connect. An empty list admits everyone. Without an external address the list has no effect.
+  - Setting `master_ip_space` to `"no-needed"` removes the external address, with its DNS record and firewall rule.
+  - There is one node. To stop it, set `suspended`; the disk stays.
+  - The administrator's login is in `vault_secrets`, under `"adminUser"` and `"adminPass"`.

@@ -7,7 +7,10 @@ params:
   backupConfiguration.retain: {description: Number of scheduled backups kept.}
   mongoConfiguration: {description: The MongoDB server.}
   mongoConfiguration.tls: {description: Whether external connections may use TLS.}
-  backupName: {description: The backup to restore from.}
+  backupName:
+    description: The backup to restore from.
+    checks:
+      - {names: backup, doubtful: true, text: "names no backup that the instance shows; check it, or reconcile the instance if the backup is new"}
   clusterConfiguration.replicas:
     checks:
       - at_least: before:clusterConfiguration.replicas
@@ -30,18 +33,16 @@ subresources:
     params:
       dbName: {description: The database that the role applies to. It is made if it is missing.}
       role: {description: The user's role in that database.}
+    rules:
+      - '`username` must be unique in the cluster.'
+      - The database in `db_name` is made if it is missing.
 rules:
-  - mongoConfiguration.tls and backupConfiguration.s3Uid are set at create only; modify takes neither.
-  - tls true selects mode allowTLS (plain and TLS both accepted), false selects disabled. The manual gives the default as false, the parameter has an empty one.
-  - 'With TLS, create stores the client certificates in Vault: block cer, fields ca, cer and key, each base64. External TLS connections present that certificate; internal ones are plain.'
-  - disk can only grow. Lowering replicas is discouraged but not stated to be refused.
-  - The manual calls all modify parameters optional, with stored values filled in; the definitions flag them required.
-  - masterIpSpace = no-needed means no external address. An empty access list admits every source.
-  - retain rotates scheduled backups only. A backup from create_backup stays until delete_backup removes it.
-  - rollback takes the name of an existing backup in state ready, scheduled or manual. Scheduled names look like cron-mongok8s-...-<YYYYMMDDhhmmss>.
-  - deleteS3Bucket false keeps the bucket and its backups. The manual gives the default as false, the parameter as true.
-  - User names are unique within the cluster; a duplicate create_user fails.
-  - create_user and modify_user create the named database if it is missing; modify_user needs an existing user.
-  - delete_user and delete_backup take an array of names, whereas their create operations take one string.
-  - Outputs internalConnect and externalConnect are endpoints of the whole replica set; their inner structure is not documented.
-  - Port 27017. Connection strings need replicaSet=rs0, or writes may hit a secondary; the documented ones also set authSource=admin.
+  - 'Backups are compulsory: set `backup_configuration.s3_uid` to an existing `nubes_s3`. That and `mongo_configuration.tls` cannot change later.'
+  - With `tls`, the server takes both plain and TLS connections; without it, only plain ones. Connections inside the realm are plain.
+  - 'A TLS client presents the certificate in `vault_secrets["cer"]`: a JSON object whose keys ca, cer and key are in base64.'
+  - '`cluster_configuration.disk` can only grow. The platform advises against lowering `cluster_configuration.replicas`.'
+  - With an external address (`master_ip_space`), list in `master_access_list` who may connect. An empty list admits everyone. Without an external address the list has no effect.
+  - '`backup_configuration.retain` counts scheduled backups only. A `nubes_mongodb_backup` stays until it is deleted.'
+  - Deleting the cluster keeps the bucket with its backups, unless `delete_s3_bucket` is set.
+  - '`nubes_mongodb_rollback` takes the name of a finished backup, made by you or on schedule. Scheduled ones are named like cron-mongok8s-...-YYYYMMDDhhmmss.'
+  - '`host` stands for the whole replica set. Connect with `?replicaSet=rs0&authSource=admin`, as a user''s `uri` does, or writes may reach a secondary.'

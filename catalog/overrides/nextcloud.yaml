@@ -28,7 +28,10 @@ params:
         equals: resourceRealm
         text: names a Redis in another realm; give both the same resource_realm
   startupConfiguration.veleroUid: {description: The Velero that holds the backup., ref: k8s_velero}
-  startupConfiguration.recoveryPoint: {description: Name of the backup.}
+  startupConfiguration.recoveryPoint:
+    description: Name of the backup.
+    checks:
+      - {names: backup, doubtful: true, text: "names no backup that the instance shows; check it, or reconcile the instance if the backup is new"}
   appConfiguration.documentServer: {description: "The office server, an extra pod of 1.8 cores and 2 GiB.", value_list: open}
   appConfiguration.logLevel: {description: The application's log level.}
   accessConfiguration.domain:
@@ -55,17 +58,19 @@ subresources:
           - of: veleroUid:startupConfiguration.resourceRealm
             equals: parent:startupConfiguration.resourceRealm
             text: names a Velero in another realm; choose one in the resource_realm of the instance
+    rules:
+      - Set `suspended = true` on the `nubes_nextcloud` first.
+      - '`velero_uid` must name a `nubes_k8s_velero` in the same realm. All backups of one instance go to the same Velero.'
+      - A backup holds the files, but not the database. The platform names it DATE-VERSION-NAMESPACE.
+      - Backups outlive the instance, and can be removed only in Velero.
 rules:
-  - create needs a PostgreSQL (service 90) and a Redis (service 91) that already exist in the same resourceRealm.
-  - That PostgreSQL must have sslRequired false and hold neither a database nor a user called nextcloud; create makes both.
-  - 'A domain with a dot is the customer''s own: its A record must already point at the realm''s ingress, or create fails. A bare label gets a platform DNS record (<domain>.nextcloudk8s) and a certificate.'
-  - The disk cannot shrink.
-  - 'Upgrades go one step at a time: one patch, or the next minor at patch 0. A minor or major step fails until the instance is on the last release of its current line.'
-  - suspend scales the application, Collabora and the metrics exporter to 0 replicas; resume restores clusterConfiguration.replicas.
-  - create_backup is accepted only while the instance is suspended. The Velero (service 86) must be in the same realm, and an instance stays with one Velero for good.
-  - The platform names a backup <date>-<version>-<namespace>. It holds the files only, not the database.
-  - There is no delete_backup. Backups outlive the instance and are removed in Velero.
-  - recovery leaves this instance alone and creates a NEW one (the platform runs create with instanceUidFrom). The new domain must differ from the old; if the backup's version is not the current one, psqlUid must name another PostgreSQL.
-  - delete removes the whole namespace and does not touch the PostgreSQL or the Redis.
-  - The platform itself starts reconcile, to sync the version.
-  - The administrator is admin; the password is the Vault field adminPass. Other users are managed inside the application only.
+  - '`psql_uid` and `redis_uid` must name a `nubes_postgres` and a `nubes_redis` in the same `resource_realm`.'
+  - That PostgreSQL needs `ssl_required = false`, and must have no database or user called nextcloud, since Nextcloud makes both.
+  - A full name in `access_configuration.domain` needs an A record that points at the realm's ingress before you apply. A single label gets a name in the realm's own zone.
+  - '`cluster_configuration.disk` can only grow.'
+  - 'Raise `app_configuration.version` one step at a time: by one patch, or to the next release at patch 0. The latter works only from the last patch of the present release.'
+  - Suspending stops the application, its office server and its metrics exporter.
+  - The action `nubes_nextcloud_recovery` makes a new instance and leaves this one alone. Give it another `domain`, and another `psql_uid` if the backup is of another version.
+  - Deleting it removes its files, and leaves the PostgreSQL and the Redis alone.
+  - The platform reconciles the instance unasked, to record its version.
+  - The administrator is admin, with the password `vault_secrets["adminPass"]`. Other users are managed in Nextcloud itself.

@@ -4,5 +4,5 @@ params:
 endpoints:
   url: {}
 rules:
-  - An FQDN as domain must already have an A record pointing at the realm's ingress; a bare label gets a record in the platform's zone.
-  - gitPath must be an https URL that the platform can reach.
+  - '`app_configuration.git_path` must be an HTTPS address that the platform can reach. If you leave it out, the platform''s sample application runs, with your `json_env`.'
+  - A full name in `access_configuration.domain` needs an A record that points at the realm's ingress before you apply. A single label gets a name in the realm's own zone.

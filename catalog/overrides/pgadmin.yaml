@@ -8,4 +8,4 @@ params:
 endpoints:
   url: {}
 rules:
-  - A full domain name gets its DNS A record checked; a bare label is added to the zone of the resourceRealm.
+  - A full name in `domain` needs an A record that points at the realm's ingress before you apply. A single label gets a name in the realm's own zone.

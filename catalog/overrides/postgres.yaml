@@ -6,7 +6,10 @@ operations:
 params:
   clusterConfiguration.disk: {floor_when: autoscaleConfiguration.enabled}
   clusterConfiguration.replicas: {description: "Number of nodes, the master included."}
-  startupConfiguration.recoveryPoint: {description: The point to restore to. The platform does not state the format.}
+  startupConfiguration.recoveryPoint:
+    description: The point to restore to, such as the name of a backup. The platform does not state the format.
+    checks:
+      - {names: backup, doubtful: true, text: "names no backup that the instance shows; check it, or reconcile the instance if the backup is new"}
   postgresConfiguration: {description: The PostgreSQL server.}
   postgresConfiguration.version: {description: Major version of PostgreSQL.}
   postgresConfiguration.poolerMaster: {description: "Whether writes go through PgBouncer, an extra pod of 200 millicores and 400 MiB."}
@@ -67,7 +70,7 @@ endpoints:
   external_host: {from: ["{externalMaster}", "{externalConnect.master.ip}"]}
 subresources:
   backup:
-    summary: A backup of a PostgreSQL cluster, made once. The platform cannot delete it.
+    summary: A backup of a PostgreSQL cluster, made once.
     named_by_platform: backupName
   database:
     summary: A database of a PostgreSQL cluster.
@@ -76,6 +79,8 @@ subresources:
         description: The user that owns it. The user must exist.
         checks:
           - {names: user, text: "names no user of the cluster; create a nubes_postgres_user first, and refer to its username"}
+    rules:
+      - '`db_owner` must be a user of the cluster already: refer to its `nubes_postgres_user`.'
   user:
     summary: A user of a PostgreSQL cluster, with a password that the platform generates.
     holds_data: false
@@ -90,20 +95,16 @@ subresources:
       username:
         checks:
           - {avoids: "(?i)^(admin|postgres|standby)$", text: is a name that the cluster reserves; choose another}
+    rules:
+      - The names admin, postgres and standby are reserved.
+      - A user that owns a database cannot be deleted, and so cannot be replaced. Let one user own the database, and give applications others.
+      - You cannot choose the password. To get a new one, replace the user.
 rules:
-  - Backups need an existing S3 instance, named by backupConfiguration.s3Uid. create lists the field as an optional string with an all-zero default although it is described as mandatory.
-  - 'Reserved user names: admin, postgres, standby.'
-  - 'Order: create_user before create_database, because dbOwner must already be a user of the cluster.'
-  - delete_user is refused while the user owns a database.
-  - An access list matters only once an external IP is reserved; an empty list admits every source.
-  - The ip space choices come from the organization that hosts the resource platform. A replica address has effect only if the cluster has a replica.
-  - mTLS types manual and auto need postgresConfiguration.sslRequired = true.
-  - 'mTLS auto: cert-manager issues the certificates and mTLS works at once. mTLS manual: create publishes a signing request among the instance data; the customer signs it and sends certCA and certServer through modify, and only then does mTLS work.'
-  - durationServer may not exceed durationCA. The server certificate renews yearly if its lifetime is over two years, every six months if under.
-  - Disk autoscaling runs modify on the instance by itself when its alert fires, so the disk size can change outside the client. A step is at least 1 GB. The hour window (autoscaleConfiguration.schedule) is not implemented yet.
-  - recovery restores from a backup and takes a full configuration, platform included. Whether it makes a new instance is not documented.
-  - create_backup takes no parameters and has no delete counterpart.
-  - restart deletes the pods and can break the cluster.
-  - Port 5432. The write host is write.<namespace>, the read host read.<namespace>.
-  - In the documented output the internal write host sits three levels deep, at internalConnect.master.master.master.
-  - 'The manual''s examples do not always pass the parameter definitions: myapp_user and myapp_db fail the regexes, and 2 replicas is not in the value list.'
+  - 'Backups are compulsory: set `backup_configuration.s3_uid` to an existing `nubes_s3`.'
+  - With an external address (`master_ip_space`), list in `master_access_list` who may connect. An empty list admits everyone. Without an external address the list has no effect. The same holds for `slave_ip_space` and `slave_access_list`.
+  - The IP spaces on offer are those of the organization that hosts the realm. `slave_ip_space` has an effect only with several `cluster_configuration.replicas`.
+  - With `autoscale_configuration.enabled`, the platform grows the disk by itself, by 1 GB or more at a time. `cluster_configuration.disk` is then a floor, and a larger disk is no drift.
+  - 'Client certificates (`mtls_configuration.type`) need `postgres_configuration.ssl_required`. With `"auto"` they work at once. With `"manual"`, the new instance shows a signing request: sign it, then set `cert_ca` and `cert_server` and apply again.'
+  - '`duration_server` may not exceed `duration_ca`. The server''s certificate is renewed yearly if it lasts over two years, and otherwise every six months.'
+  - The action `nubes_postgres_recovery` restores from a backup. The platform does not say whether it overwrites this cluster or makes a new one, so expect it to overwrite.
+  - The action `nubes_postgres_restart` deletes the pods, which can break the cluster.

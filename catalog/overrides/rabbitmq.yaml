@@ -16,11 +16,8 @@ endpoints:
     from: ["{externalConnect.admin}", "{externalConnect.admin.fqdn}"]
     moves_with: [accessConfiguration.masterIpSpace]
 rules:
-  - disk and replicas can only grow; cpu and memory move both ways.
-  - modify can switch the external address on or off and change its ip space.
-  - masterAccessList matters only once an external IP is reserved; an empty list admits every source.
-  - suspend is listed but documented as not working yet (the cluster cannot be scaled to zero).
-  - The manual spells the internal output key inernalConnect, without the first t, in both places where it occurs.
-  - externalConnect.master applies only with an external IP; externalConnect.admin is the management UI, served over HTTPS.
-  - 'Ports: 5672 for AMQP, 15672 for management.'
-  - The instance's credentials hold adminUser and adminPass.
+  - '`cluster_configuration.disk` and `cluster_configuration.replicas` can only grow. CPU and memory move both ways.'
+  - With an external address (`master_ip_space`), list in `master_access_list` who may connect. An empty list admits everyone. Without an external address the list has no effect. The address can be added, moved and removed later.
+  - The platform offers suspending, but says that it does not work yet. If a destroy fails on it, set `suspend_on_destroy = false` or `delete_on_destroy = true`.
+  - AMQP is on port 5672, and management on 15672. `url` serves the management UI over HTTPS, even without an external address.
+  - The administrator's login is in `vault_secrets`, under `"adminUser"` and `"adminPass"`.

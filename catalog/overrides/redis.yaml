@@ -3,6 +3,6 @@ endpoints:
   host: {description: "Host name of the master, inside the realm.", from: ["{internalConnect.master}"]}
   port: {from: ["6379"]}
 rules:
-  - Port 6379.
-  - An access list matters only once an external IP is reserved; an empty list admits every source.
-  - The ip space choices come from the organization that hosts the resource platform.
+  - With an external address (`master_ip_space`), list in `master_access_list` who may connect. An empty list admits everyone. Without an external address the list has no effect. The same holds for `slave_ip_space` and `slave_access_list`.
+  - The IP spaces on offer are those of the organization that hosts the realm.
+  - The password is `vault_secrets["adminPass"]`.

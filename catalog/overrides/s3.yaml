@@ -17,5 +17,5 @@ subresources:
       subUserName: {description: Name of the user.}
       subUserAccess: {description: The user's rights.}
 rules:
-  - The first modify ends the trial period.
-  - Quotas can be set only by modify; create has no such parameters.
+  - A new account is a trial. Setting or changing a quota ends the trial.
+  - The platform takes quotas only after it has made the account, so a new account with a quota takes two operations.

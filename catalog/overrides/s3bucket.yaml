@@ -11,6 +11,6 @@ params:
   corsAll: {description: Whether anyone may read the CORS settings., opens_access: true}
   placement: {description: The default storage class.}
 rules:
-  - The S3 account (12) must exist first.
-  - Only create and delete exist, so no setting can be changed in place.
-  - 'The platform''s two help texts for maxSize disagree on the value for no limit: one gives -1 (the default), the other 0.'
+  - '`s3_user_uid` must name an existing `nubes_s3`.'
+  - Nothing can change after the bucket is made.
+  - For no limit, write `max_size = -1`. The platform's help is of two minds on what 0 means.

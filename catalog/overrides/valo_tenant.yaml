@@ -17,6 +17,6 @@ params:
 endpoints:
   url: {from: ["{urlConnect}"]}
 rules:
-  - Every new tenant is a two-month trial; when that ends the platform suspends it unasked.
-  - modify is the way from trial to production, though it has no parameter for that.
-  - delete is accepted only after suspend.
+  - A new tenant is a trial of two months, after which the platform suspends it.
+  - Any change takes the tenant from trial to production.
+  - The platform deletes only a suspended instance, so `delete_on_destroy` suspends it first.

@@ -5,7 +5,7 @@ operations:
 params:
   vappName: {description: "Name of the vApp, unique in the organization. It is part of the DNS names of its VMs."}
 rules:
-  - The vDC (21) and the Edge (22) must exist first. Both are given because an Edge on a vDC group serves several vDCs.
-  - vappName must be unique in the organization and becomes part of the DNS names of its VMs.
-  - suspend powers off every VM inside; resume powers them all on.
-  - delete needs an earlier suspend plus a 14-day wait, and destroys the VMs inside too.
+  - '`vdc_uid` and `nsxt_uid` must name an existing `nubes_vc_vdc` and `nubes_vc_nsxt`. Both are needed, since one Edge may serve a group of vDCs.'
+  - '`vapp_name` must be unique in the organization. It becomes part of the DNS names of the VMs.'
+  - Suspending powers off every VM in it, and resuming powers them all on.
+  - The platform deletes it only 14 days after it was suspended, and the VMs in it go too. Until then `delete_on_destroy` only suspends it, and gives the date.

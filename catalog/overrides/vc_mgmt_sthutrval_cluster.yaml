@@ -4,8 +4,8 @@ operations:
 params:
   clusterConfiguration: {description: The version of the cluster.}
 rules:
-  - 'create is the only operation: there is no modify, suspend or delete.'
-  - Sizing policies come from the chosen resourceRealm.
-  - groupName must be unique in the cluster.
-  - With autoscale true, count is overridden. autoscaleMin cannot be 0, and autoscaleMax cannot be below autoscaleMin.
-  - An empty access IP list allows every address.
+  - 'The platform can only create it: nothing can be changed, suspended or deleted afterwards.'
+  - '`sizing_policy` must be one of the `resource_realm`''s.'
+  - Each group in `worker_configuration` needs its own `group_name`.
+  - With `autoscale`, a group's `count` is ignored. `autoscale_min` must be at least 1, and `autoscale_max` no less than that.
+  - An empty `access_ip_list_api` or `access_ip_list_ingress` admits everyone, and both addresses are public by default.

@@ -28,12 +28,9 @@ settings:
     parent_attribute: nsxt_uid
     "off": no-needed
 rules:
-  - vdcType vdc makes vdcUid mandatory; vdcType vdcGroup makes vdcGroupUid mandatory. The manual spells the second value groupvdc, but the value list has vdcGroup.
-  - With vdcGroup the network spans every vDC of the group; with vdc it stays inside that vDC.
-  - 'create also makes the routed network. It is always a /24: .1 is the gateway and .2 to .254 go to VMs.'
-  - ipAddrPool cannot change after create, although modify requires it.
-  - needEnableAVI true calls for virtualServicesCount. The manual also asks for a segroup name, for which no parameter exists.
-  - A Shturval cluster (150) needs the ALB on.
-  - SNAT is set up only by modify (ipSpaceName), and the organization must have a free public IP; that quota is set by modify on the organization (19).
-  - While a vApp, VM or Shturval cluster uses the routed network, delete can be started but ends in an error.
-  - Outputs include the Edge name and the routed network name; their key names are not documented.
+  - With `vdc_type = "vdc"`, the default, set `vdc_uid`; the network stays inside that vDC. With `"vdcGroup"`, set `vdc_group_uid`; the network spans the group.
+  - The routed network, `ip_addr_pool`, is always a /24 and cannot change later. Its address .1 is the gateway, and .2 to .254 go to VMs.
+  - '`need_enable_avi` turns on the load balancer, with `virtual_services_count` services. A `nubes_k8s_sthutrval_cluster` needs it.'
+  - SNAT needs a free public address in the organization. Make a `nubes_vc_org_ip_allocation` after the Edge, and a `nubes_vc_nsxt_snat` after that.
+  - The Edge cannot be deleted while a vApp, a VM or a Kubernetes cluster uses its network.
+  - '`state_out` has the names of the Edge and its network, under keys that are not known.'

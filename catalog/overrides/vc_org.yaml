@@ -20,6 +20,8 @@ subresources:
     summary: Administrators of an organization.
     holds_data: false
     spread: {param: admins, column: email}
+    rules:
+      - Each address in `admins` needs an account in the Nubes web console already. For any other, the platform does nothing.
 settings:
   ip_allocation:
     summary: An organization's quotas of public addresses. The organization must have a vDC with an Edge.
@@ -29,11 +31,10 @@ settings:
     parent_attribute: organization
     "off": "[]"
 rules:
-  - delete needs an earlier suspend plus a 14-day wait.
-  - delete wipes all the tenant holds (vDCs, Edges, IP pools, networks, VMs). The Deck instances of those children (vDC, Edge, vApp, VM, Shturval cluster) stay listed, and only support can clear them.
-  - suspend locks the tenant against changes; its VMs keep running.
-  - modify handles only public IP quotas (ipSpaces). It works once the org has a vDC (21) and that vDC has an Edge (22), so the order is org create, vDC create, Edge create, org modify.
-  - An ipSpace with any virtual IP still bound survives an attempt to remove it.
-  - Type iaas gives the creator a Keycloak login to the tenant; type saas is run by Nubes and gives no direct access.
-  - create_user only takes effect for addresses that already have a Nubes console account.
-  - Outputs include the tenant URL and its status; their key names are not documented.
+  - With `organization_type = "iaas"` you get a Keycloak login to the tenant. With `"saas"`, Nubes runs it and you have no direct access.
+  - Quotas of public addresses need a vDC with an Edge, so set them with a `nubes_vc_org_ip_allocation` that depends on the `nubes_vc_nsxt`.
+  - A quota stays while one of its addresses is in use, even if you remove it.
+  - Suspending locks the tenant against changes. Its VMs keep running.
+  - The platform deletes it only 14 days after it was suspended, and its vDCs, Edges, addresses, networks and VMs go too. Until then `delete_on_destroy` only suspends it, and gives the date.
+  - Destroy what it holds first. Otherwise those instances stay listed, and only support can clear them.
+  - '`state_out` has the tenant''s address and status, under keys that are not known.'

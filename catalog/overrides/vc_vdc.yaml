@@ -13,12 +13,11 @@ params:
       - {unique: true, doubtful: true, text: repeats that of an earlier policy; join the two}
   storageConfig.size: {description: "Size, in GB."}
 rules:
-  - The organization (19) must exist first.
-  - delete needs an earlier suspend plus a 14-day wait.
-  - delete wipes all the vDC holds (VMs, networks, catalogs). The Deck instances of its children (Edge, vApp, VM, Shturval cluster) stay listed, and only support can clear them.
-  - suspend locks the vDC against changes; its VMs keep running.
-  - modify covers CPU, RAM and storage only. The guaranteed share, network settings and suffixName are fixed at create.
-  - The first storageConfig element is the default storage policy, so element order matters.
-  - Valid storage policy names are the keys under vcd.hardware.providerVdcs[<providerVdc>].storage in the configuration of the organization's resourceRealm. SATA and SSD are named as examples.
-  - The manual also describes a guaranteed RAM share and a 20 percent CPU share; no parameter accepts either.
-  - Outputs include the vDC name and the allocated totals; their key names are not documented.
+  - '`organization_uid` must name an existing `nubes_vc_org`.'
+  - Only `cpu_allocated`, `mem_allocated` and `storage_config` can change later.
+  - The first item of `storage_config` is the default policy, so order matters. The names are those of the storage policies of `provider_vdc`, such as SSD and SATA.
+  - The platform's manual also describes guaranteed memory, and a guaranteed CPU share of 20 percent, but its API takes neither.
+  - Suspending locks the vDC against changes. Its VMs keep running.
+  - The platform deletes it only 14 days after it was suspended, and its VMs, networks and catalogs go too. Until then `delete_on_destroy` only suspends it, and gives the date.
+  - Destroy what it holds first. Otherwise those instances stay listed, and only support can clear them.
+  - '`state_out` has the vDC''s name and totals, under keys that are not known.'

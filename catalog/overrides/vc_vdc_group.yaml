@@ -9,9 +9,12 @@ subresources:
     key: [vdcUid]
     name_of: {vdcName: vdcUid}
     given_by_parent: vdcUid
+    params:
+      vdcUid:
+        checks:
+          - {on: [create], differs: "parent:vdcUid", text: "names the primary member, which is in the group already; remove this resource"}
+    rules:
+      - '`vdc_uid` must name an existing `nubes_vc_vdc` that is not in the group yet. The primary member is in it from the start.'
 rules:
-  - Each member vDC (21) must exist before it joins.
-  - The vDC given to create is the primary member and cannot be removed; replacing it means deleting the group and making a new one.
-  - add_vdc should not be given a vDC that is already a member.
-  - add_vdc identifies the vDC by instance UID, remove_vdc by name.
-  - The group makes no network itself; that takes an Edge (22) with vdcType vdcGroup.
+  - '`vdc_uid` is the primary member, which cannot leave. Another primary takes a new group.'
+  - The group has no network of its own. Give it a `nubes_vc_nsxt` with `vdc_type = "vdcGroup"`.

@@ -43,15 +43,12 @@ params:
       - {format: ports, doubtful: true, text: should be a port from 1 to 65535}
   accessPortList.type: {description: The protocol.}
 rules:
-  - The vApp (26) must exist first. vmName must be unique; the scope is not stated.
-  - suspend stops the VM and resume starts it. No waiting period before delete is documented.
-  - The reserved ipSpaceName value no-needed means no public IP; Zabbix metrics are then not collected.
-  - 'Documented images, with system disk size: RockyLinux_9-16G-cloudinit (Rocky 9, 16 GB), Ubuntu_22-20G (22.04, 20 GB), Debian_13-20G (13, 20 GB). Each runs on 1 vCPU and 1 GB RAM and supports cloud-init.'
-  - The image fixes the system disk; vmDisk adds a further disk.
-  - The platform opens 22/tcp and 10050/tcp by itself, whatever accessPortList holds.
-  - accessPortList is sent as JSON text with ports as strings, shaped [{"port":"443","type":"tcp"}]; type all covers both tcp and udp.
-  - accessIpList matters only with a public IP. Left empty, it becomes 0.0.0.0/0. Its regex rejects an empty JSON array.
-  - sameSnat false puts the VM behind the shared SNAT. True puts it behind the public IP made for it, and the shared SNAT is then optional.
-  - cloud-init has a 5-minute timeout and cannot write files; the VM may be reachable before it finishes. On redeploy, cloud-init can add users but not install packages, run commands or write files.
-  - There are no VM backups.
-  - The manual lists a required needAddZabbixTemplate flag that no operation has.
+  - '`vapp_uid` must name an existing `nubes_vapp`. `vm_name` must be unique; the platform does not say among which VMs.'
+  - '`image_vm` fixes the system disk, and `vm_disk` adds another. The documented images are `"RockyLinux_9-16G-cloudinit"` (16 GB), `"Ubuntu_22-20G"` and `"Debian_13-20G"` (20 GB each). Each runs on 1 vCPU and 1 GB, and has cloud-init.'
+  - With `ip_space_name = "no-needed"` the VM has no public address, and Zabbix collects no metrics from it.
+  - With a public address, list in `access_ip_list` who may connect. It cannot be empty, and by default admits everyone.
+  - The platform opens TCP ports 22 and 10050, whatever `access_port_list` holds. The `type` `"all"` means both TCP and UDP.
+  - With `same_snat` the VM goes out through its own public address. Without it, it needs the Edge's shared SNAT.
+  - '`cloud_init` may run for 5 minutes, and cannot write files. The VM may answer before it has finished. On a redeploy it can only add users.'
+  - Suspending powers the VM off. The platform keeps no backups of VMs.
+  - '`state_out` has the VM''s addresses, under keys that are not known.'

@@ -25,7 +25,8 @@ params:
   fromServiceCloudVmwareUrl: {description: Address of Cloud Director's API.}
   fromServiceVdcGroupName: {description: Name of the vDC group in Cloud Director.}
 rules:
-  - Larger services normally create this instance themselves; creating it by hand is allowed.
-  - An organization, a vDC, a catalog (vApp) and an Edge must exist first.
-  - internalPortAccess applies only with dnatCreate true; internalAddrAccess applies with dnatCreate or snatCreate true.
-  - fromServiceCloudEdgeName, fromServiceCloudVdcName, fromServiceCloudOrgName and fromServiceCloudVmwareUrl are to be set when the resourceRealm is backed by Cloud Director.
+  - Larger services make their own address. Use this type only for an instance that does not.
+  - An organization, a vDC, a vApp and an Edge must exist first.
+  - '`internal_port_access` applies only with `dnat_create`, and `internal_addr_access` with `dnat_create` or `snat_create`.'
+  - In a realm that runs on Cloud Director, also set `from_service_cloud_edge_name`, `from_service_cloud_vdc_name`, `from_service_cloud_org_name` and `from_service_cloud_vmware_url`.
+  - '`state_out` has the address, under a key that is not known.'

@@ -36,15 +36,15 @@ subresources:
       recordInput.record: {description: "One value, in the format of the record's type."}
     endpoints:
       fqdn: {from: ["{own:recordName}.{parent:zoneName}"]}
+    rules:
+      - '`record_name` is relative: the platform appends the zone''s name.'
+      - 'One resource holds all values of one name and type. Several types may share a name: the platform''s own operations may clear them all, so the provider keeps the others for you.'
+      - The target of a CNAME must end in a dot.
 rules:
-  - create checks that the zone is not already on the servers and that its name is not reserved; the reserved names are not listed. The zone belongs to the user who created it.
-  - The zone is used publicly only after the registrar delegates the domain to ns3.ngcloud.ru and ns4.ngcloud.ru; create succeeds without that.
-  - A NATIVE zone is edited here. A SLAVE zone mirrors the external servers in zoneMastersForSlave.
-  - recordName is relative; the platform appends the zone name.
-  - Record values are checked only once the operation runs, so a bad value shows up as a failed operation with the reason in its log.
-  - modify takes the complete desired record set, grouped by name, type and TTL. It cannot change any parameter of create.
-  - create_record merges into an existing set of the same name and type.
-  - delete_record removes every record of that name, whatever the type.
-  - 'The help for modify_record conflicts: the operation text clears all records of the name before adding the new one, while the recordInput text replaces only those of the given type.'
-  - reconcile refreshes the instance's record list from the DNS servers and changes nothing on them; it is the way to pick up outside edits.
-  - delete removes the zone with all its records.
+  - '`zone_name` must not be on the platform''s servers yet, nor be one of the names that it reserves, which it does not list. The zone belongs to the user who made it.'
+  - The world sees the zone only once your registrar delegates the domain to ns3.ngcloud.ru and ns4.ngcloud.ru. The apply does not wait for that.
+  - With `zone_kind = "SLAVE"` the zone mirrors the servers in `zone_masters_for_slave`, and takes no records.
+  - 'Only `records` can change later. A `record_name` is relative: the platform appends the zone''s name.'
+  - A plan checks addresses and the final dot of a target. The platform checks other values only in the job, and gives the reason in its log.
+  - Edits made directly on the DNS servers show only after you change `reconcile_trigger`, which alters nothing on them.
+  - Deleting the zone deletes all its records.

@@ -50,7 +50,7 @@ type Service struct {
 	Name    string
 	ID      int
 	Summary string
-	// Rules are the platform's own, in prose.
+	// Rules are the platform's own, each a paragraph of Markdown.
 	Rules []string
 	// HoldsData is true unless an override says that nothing is lost with an instance.
 	HoldsData bool

@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -115,6 +117,51 @@ func TestEveryParameterHasADescription(t *testing.T) {
 		}
 		for _, sub := range service.Subresources {
 			walk(service.Name+" "+sub.Name, sub.Params)
+		}
+	}
+}
+
+func TestCreatesMayTakeAsLongAsTheyAreKnownTo(t *testing.T) {
+	for name, minutes := range map[string]time.Duration{"postgres": 20, "kafka": 20, "rabbitmq": 20, "clickhouse": 20, "k8s_openbao": 20, "mongodb": 15, "pgadmin": 15} {
+		same(t, name, loaded(t).Service(name).Operation(Create).Timeout, minutes*time.Minute)
+	}
+}
+
+func TestRulesSpeakInAttributeNames(t *testing.T) {
+	names := slices.Concat(takenNames, credentialNames)
+	var codes []string
+	for _, of := range loaded(t).ResourceTypes() {
+		names = append(names, TypePrefix+of.Name)
+		for _, endpoint := range of.Endpoints {
+			names = append(names, endpoint.Name)
+		}
+		for _, operation := range of.Service.Operations {
+			names = append(names, TypePrefix+of.Service.Name+"_"+operation.Name)
+			if strings.Contains(operation.Name, "_") {
+				codes = append(codes, operation.Name)
+			}
+		}
+		for _, param := range of.Params {
+			for _, subject := range param.subjects() {
+				names = append(names, subject.Name, of.Params.Label(subject.Path))
+				if subject.Code != subject.Name {
+					codes = append(codes, subject.Code)
+				}
+			}
+		}
+	}
+	quoted, word := regexp.MustCompile("`([a-z0-9]+_[a-z0-9_.]+)"), regexp.MustCompile(`\w+`)
+	for _, of := range loaded(t).ResourceTypes() {
+		text := strings.Join(of.Rules(), "\n")
+		for _, match := range quoted.FindAllStringSubmatch(text, -1) {
+			if !slices.Contains(names, match[1]) {
+				t.Errorf("the rules of %s speak of %s, which is no attribute or type", of.Name, match[1])
+			}
+		}
+		for _, code := range word.FindAllString(strings.ReplaceAll(text, `"vdcGroup"`, ""), -1) {
+			if slices.Contains(codes, code) {
+				t.Errorf("the rules of %s use the API's name %s", of.Name, code)
+			}
 		}
 	}
 }

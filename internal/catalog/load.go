@@ -22,6 +22,8 @@ const DirVariable = "NUBES_CATALOG_DIR"
 type sources struct {
 	specs     []*spec.Service
 	overrides map[string]*override
+	// commons holds, by service, a common override that takes the place of the usual one.
+	commons map[string]*override
 }
 
 var builtinSources = sync.OnceValues(parseBuiltin)
@@ -88,7 +90,7 @@ func Load(dir string) (*Catalog, error) {
 		return nil, err
 	}
 	from, _ := builtinSources() // Builtin has reported any fault
-	if from, err = from.overlaid(sources{specs, overrides}, base); err != nil {
+	if from, err = from.overlaid(sources{specs: specs, overrides: overrides}, base); err != nil {
 		return nil, err
 	}
 	loaded, err := from.build()
@@ -105,7 +107,7 @@ func FromSpecs(specs []*spec.Service) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	built, faults := sources{specs, from.overrides}.assemble()
+	built, faults := sources{specs: specs, overrides: from.overrides}.assemble()
 	return built, errors.Join(faults.inSpecs...)
 }
 
@@ -128,7 +130,7 @@ func (from sources) assemble() (*Catalog, *faults) {
 	}
 	var builders []*builder
 	for _, raw := range from.specs {
-		b := &builder{raw: raw, own: cmp.Or(from.overrides[raw.Name], &override{}), common: common, serviceIDs: ids, faults: found}
+		b := &builder{raw: raw, own: cmp.Or(from.overrides[raw.Name], &override{}), common: cmp.Or(from.commons[raw.Name], common), serviceIDs: ids, faults: found}
 		built.Services = append(built.Services, b.service())
 		builders = append(builders, b)
 	}

@@ -176,7 +176,6 @@ func TestBadFoldersAreRefused(t *testing.T) {
 	for fault, files := range map[string]map[string]string{
 		"overrides/toys.yaml:1: no service is called toys":      {"overrides/toys.yaml": ""},
 		"overrides/toy.yaml is for the same service":            {"overrides/toy.yaml": "", "overrides/toy.yml": ""},
-		"overrides/_common.yaml:1: an overlay cannot change":    {"overrides/_common.yaml": "params: {cpu: {secret: true}}"},
 		"overrides/redis.yaml:3: redis has no parameter colour": {"overrides/redis.yaml": "\nparams:\n  colour: {}"},
 		"a.yaml:1: redis is the name of built-in service":       {"a.yaml": "{name: redis, service_id: 901, operations: [{name: create, id: 1}]}"},
 		"the type nubes_postgres_user already belongs":          {"a.yaml": "{name: postgres_user, service_id: 901, operations: [{name: create, id: 1}]}"},
@@ -208,4 +207,24 @@ func TestFromSpecsSkipsOverridesThatDoNotFit(t *testing.T) {
 	c := must(FromSpecs([]*spec.Service{shrunk}))
 	same(t, "types", len(c.ResourceTypes()), 2)
 	same(t, "summary", c.Service("zones_v2").Summary, loaded(t).Service("zones_v2").Summary)
+}
+
+func TestOverridesOfTheFirstReleaseStillOpen(t *testing.T) {
+	old := os.DirFS("testdata/release-0.1")
+	alone := must(sources{specs: loaded(t).Specs(), overrides: must(readOverrides(old, "overrides", "old"))}.build())
+	same(t, "what they say by themselves",
+		[]any{alone.Service("postgres").Operation(Create).Timeout, alone.Service("postgres").Subresource("user").HasPassword, at(t, alone, "zones_v2 records").Shared},
+		[]any{7 * time.Minute, true, true})
+
+	dir := folder(t, map[string]string{"toy.yaml": toySpec, toyOverridePath: toyOverride})
+	same(t, "copy", os.CopyFS(dir, old), nil)
+	same(t, "the limit under a copy of them", must(Load(dir)).Service("postgres").Operation(Create).Timeout, 20*time.Minute)
+}
+
+func TestCommonOverrideOfAnOverlayIsForItsNewServices(t *testing.T) {
+	c := overlaid(t, map[string]string{"toy.yaml": toySpec,
+		"overrides/_common.yaml": "{params: {owner: {secret: true}, cpu: {secret: true}}, operations: {modify: {timeout: 1s, warning: Slow.}}}"})
+	modify := c.Service("toy").Operation(Modify)
+	same(t, "new", []any{at(t, c, "toy owner").Secret, modify.Warning, modify.Timeout}, []any{true, "Slow.", 7 * time.Minute})
+	same(t, "built in", []any{at(t, c, "redis clusterConfiguration.cpu").Secret, c.Service("redis").Operation(Modify).Warning}, []any{false, ""})
 }

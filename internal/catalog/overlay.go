@@ -4,19 +4,19 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 
 	"terraform.local/nubes/internal/spec"
 )
 
 func (from sources) overlaid(top sources, builtin *Catalog) (sources, error) {
-	joined := sources{slices.Clone(from.specs), maps.Clone(from.overrides)}
+	joined := sources{slices.Clone(from.specs), maps.Clone(from.overrides), map[string]*override{}}
+	common := joinCommons(from.overrides[commonOverride], cmp.Or(top.overrides[commonOverride], &override{}))
 	for _, added := range top.specs {
 		i := slices.IndexFunc(joined.specs, func(s *spec.Service) bool { return s.ID == added.ID || s.Name == added.Name })
 		switch {
 		case i < 0:
-			joined.specs = append(joined.specs, added)
+			joined.specs, joined.commons[added.Name] = append(joined.specs, added), common
 		case joined.specs[i].ID != added.ID:
 			return sources{}, &spec.Error{File: added.File, Line: 1, Cause: fmt.Sprintf(
 				"%s is the name of built-in service %d; give service %d another", added.Name, joined.specs[i].ID, added.ID)}
@@ -27,10 +27,7 @@ func (from sources) overlaid(top sources, builtin *Catalog) (sources, error) {
 	for _, name := range sortedKeys(top.overrides) {
 		added, known := top.overrides[name], builtin.Service(name)
 		switch {
-		case name == commonOverride:
-			if !added.saysTheSame(from.overrides[name]) {
-				return sources{}, added.fault("an overlay cannot change the common overrides; move these keys to the files of their services")
-			}
+		case name == commonOverride: // joined above
 		case known == nil:
 			joined.overrides[name] = added
 		default:
@@ -91,10 +88,18 @@ func wider(a, b *int64, direction int) *int64 {
 	return b
 }
 
-func (o *override) saysTheSame(other *override) bool {
-	copied := *o
-	copied.file, copied.root = other.file, other.root
-	return reflect.DeepEqual(&copied, other)
+// joinCommons makes the common override of an overlay's new services. The built-in one wins, so that a copy of
+// another release's takes nothing away.
+func joinCommons(base, top *override) *override {
+	return &override{Params: joinLayers(base.Params, top.Params), Operations: joinLayers(base.Operations, top.Operations), Endpoints: joinLayers(base.Endpoints, top.Endpoints)}
+}
+
+func joinLayers[T any](base, top map[string]T) map[string]T {
+	joined := joinMaps(base, nil)
+	for name, traits := range top {
+		joined[name] = layered(base[name], traits)
+	}
+	return joined
 }
 
 // joinOverrides lets the top one describe what the overlay adds, but change no rule of what is built in. Such a change

@@ -103,7 +103,8 @@ type SettingTraits struct {
 
 // SubresourceTraits is what an override may say of a subresource.
 type SubresourceTraits struct {
-	Summary string `yaml:"summary"`
+	Summary string   `yaml:"summary"`
+	Rules   []string `yaml:"rules"`
 	// HasPassword says that the platform puts a password under the object's name in the parent's vault.
 	HasPassword bool `yaml:"password"`
 	// Vault locates the object's secrets; the type then has the attribute SecretsName. Login gives it URIName.
@@ -149,6 +150,8 @@ type override struct {
 	Endpoints    map[string]endpointOverride    `yaml:"endpoints"`
 	Subresources map[string]subresourceOverride `yaml:"subresources"`
 	Settings     map[string]SettingTraits       `yaml:"settings"`
+	// SecretKeys is read so that a copy of release 0.1's common file opens. Package secret decides what it once did.
+	SecretKeys string `yaml:"secret_keys"`
 
 	file string
 	root *yamlfile.Node

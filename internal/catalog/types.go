@@ -95,6 +95,17 @@ func (t *ResourceType) Fixed(param *Param) bool {
 	return t.Kind == InstanceType && param.CreateOnly() || t.Kind == SubresourceType && t.Subresource.Fixed(param)
 }
 
+// Rules are the platform's rules for the type, each a paragraph of Markdown.
+func (t *ResourceType) Rules() []string {
+	switch t.Kind {
+	case InstanceType:
+		return t.Service.Rules
+	case SubresourceType:
+		return t.Subresource.Rules
+	}
+	return nil
+}
+
 // Additions names what only an overlay gives to the type.
 func (t *ResourceType) Additions() []string {
 	switch t.Kind {

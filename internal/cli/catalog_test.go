@@ -74,9 +74,11 @@ func TestCatalogBrowsingNeedsNoCloud(t *testing.T) {
 	}
 	wantCompactJSON(t, runCatalog(t, w, "list --json", 0), `"type":"nubes_postgres","service":"postgres","service_id":90`)
 	for _, name := range []string{"postgres", "90", "Nubes_Postgres"} {
-		runCatalog(t, w, "show "+name, 0, "      cpu (integer; default 500; at least 1)\n", "UUID or name of nubes_s3", "Reserved user names", "nubes_postgres_user")
+		runCatalog(t, w, "show "+name, 0, "      cpu (integer; default 500; at least 1)\n", "UUID or name of nubes_s3", "host (string; read-only)", "Backups are compulsory", "nubes_postgres_user")
 	}
-	runCatalog(t, w, "show postgres_user", 0, "postgres_id (string; required", "2 to 62 characters", "values: app_user, ddl_user")
+	runCatalog(t, w, "show postgres_user", 0, "postgres_id (string; required", "2 to 62 characters", "values: app_user, ddl_user",
+		"uri (string; read-only; sensitive)", "standby are reserved")
+	runCatalog(t, w, "show zones_v2", 0, "records (list of objects)", "      record_ttl (integer")
 	wantCompactJSON(t, runCatalog(t, w, "show dnsrecord --json", 0), `"required":false,"create_only":true,"default":"3600","min":30,"max":604800`)
 	runCatalog(t, w, "show s3bucket --example", 0, `s3_user_uid   = "my-s3"`)
 	runCatalog(t, w, "show s3bucket --stack", 0, `resource "nubes_s3" "example"`, "s3_user_uid   = nubes_s3.example.id")

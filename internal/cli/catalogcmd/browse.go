@@ -1,8 +1,10 @@
 package catalogcmd
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -159,18 +161,36 @@ func viewOf(known *catalog.Catalog, t *catalog.ResourceType) typeView {
 	view := headingOf(t)
 	first := attributeView{Name: t.Parent, Description: "UUID of the instance."}
 	if t.Parent == "" {
-		view.Rules, first = t.Service.Rules, attributeView{Name: "resource_name", Description: "Name of the instance."}
+		first = attributeView{Name: "resource_name", Description: "Name of the instance."}
 	}
 	first.Type, first.Required, first.CreateOnly = "string", true, true
-	view.Attributes = append([]attributeView{first}, attributesOf(known, t.Params, false)...)
+	view.Rules, view.Attributes = t.Rules(), slices.Concat([]attributeView{first}, attributesOf(known, t.Params, false), resultsOf(t))
 	return view
+}
+
+// resultsOf lists the endpoints and credentials of a type.
+func resultsOf(t *catalog.ResourceType) (views []attributeView) {
+	for _, endpoint := range t.Endpoints {
+		views = append(views, attributeView{Name: endpoint.Name, Type: endpoint.Kind.String(), Description: endpoint.Description, ReadOnly: true})
+	}
+	add := func(has bool, name, kind, description string) {
+		if has {
+			views = append(views, attributeView{Name: name, Type: kind, Description: description, ReadOnly: true, Sensitive: true})
+		}
+	}
+	if sub := t.Subresource; sub != nil {
+		add(sub.HasPassword, catalog.PasswordName, "string", "The password that the platform generated.")
+		add(sub.HasSecrets(), catalog.SecretsName, "map", sub.Vault.Description)
+		add(sub.HasURI(), catalog.URIName, "string", sub.Login.Description)
+	}
+	return views
 }
 
 func attributesOf(known *catalog.Catalog, params catalog.Params, inJSON bool) (views []attributeView) {
 	for _, param := range params {
 		view := attributeView{
 			Name: param.Name, Code: param.Code, Type: param.TypeName(), Description: param.Description,
-			Required: param.MustBeSet(), ReadOnly: param.Output, CreateOnly: param.CreateOnly(), Sensitive: param.Sensitive(),
+			Required: param.MustBeSet(), ReadOnly: param.Output, CreateOnly: param.CreateOnly(), Sensitive: param.Confidential(),
 			Default: param.Default, VolatileDefault: param.Volatile && !param.Generate, Choices: param.Choices, Pattern: param.Pattern(),
 			Members: attributesOf(known, param.Members, param.Kind == catalog.JSON),
 		}
@@ -208,8 +228,11 @@ func (v typeView) print(out io.Writer) {
 	}
 }
 
+// plainTypes names as users write them the types that the API takes as JSON.
+var plainTypes = map[string]string{"JSON": "list or map", "JSON array": "list of objects"}
+
 func (v attributeView) print(out io.Writer, indent string) {
-	facts := []string{v.Type}
+	facts := []string{cmp.Or(plainTypes[v.Type], v.Type)}
 	add := func(applies bool, fact string) {
 		if applies {
 			facts = append(facts, fact)
@@ -225,7 +248,7 @@ func (v attributeView) print(out io.Writer, indent string) {
 	add(v.Choices != nil, "values: "+strings.Join(v.Choices, ", "))
 	add(v.Choices == nil && span(v.Min, v.Max) != "", span(v.Min, v.Max))
 	add(span(v.MinLength, v.MaxLength) != "", span(v.MinLength, v.MaxLength)+" characters")
-	fmt.Fprintf(out, "%s%s (%s)\n%[1]s    %[4]s\n", indent, v.Name, strings.Join(facts, "; "), v.Description)
+	fmt.Fprintf(out, "%s%s (%s)\n%[1]s    %[4]s\n", indent, catalog.SnakeCase(v.Name), strings.Join(facts, "; "), v.Description)
 	if v.Pattern != "" {
 		fmt.Fprintf(out, "%s    Must match %s\n", indent, v.Pattern)
 	}

@@ -38,6 +38,8 @@ func (f Finding) String() string {
 	remedy := "Remove it, or use one of: " + strings.Join(f.Known, ", ") + "."
 	if f.Suggestion != "" {
 		remedy = fmt.Sprintf("Did you mean %q?", f.Suggestion)
+	} else if isWriteOnlyForm(f.Key, f.Known) {
+		remedy = fmt.Sprintf("A write-only form stands beside the object, as %s_%s.", f.Attribute, f.Key)
 	}
 	return fmt.Sprintf("%s:%d: %s of %s has no key %q, so its value would be dropped. %s", f.File, f.Line, f.Attribute, f.Address, f.Key, remedy)
 }
@@ -131,15 +133,24 @@ func (c *checker) paramsOf(o *object) catalog.Params {
 func (c *checker) strayKeys(literal literal, known []string) (found []Finding) {
 	absent := slices.DeleteFunc(slices.Clone(known), func(name string) bool { _, has := literal.keys[name]; return has })
 	for key, at := range literal.keys {
-		if slices.Contains(known, strings.TrimSuffix(strings.TrimSuffix(key, "_wo_version"), "_wo")) {
+		if slices.Contains(known, key) {
 			continue
 		}
 		meant := suggest.Nearest(catalog.SnakeCase(key), absent)
+		if isWriteOnlyForm(key, known) {
+			// Suggesting the plain key would put the secret into state.
+			meant = ""
+		}
 		if literal.inPlace || meant != "" && !c.isMemberName(key) {
 			found = append(found, Finding{File: at.Filename, Line: at.Start.Line, Key: key, Suggestion: meant})
 		}
 	}
 	return found
+}
+
+func isWriteOnlyForm(key string, known []string) bool {
+	member, found := strings.CutSuffix(strings.TrimSuffix(key, "_version"), "_wo")
+	return found && slices.Contains(known, member)
 }
 
 func (c *checker) isMemberName(key string) bool {

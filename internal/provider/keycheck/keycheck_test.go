@@ -65,7 +65,7 @@ func TestCheck(t *testing.T) {
 		"no near key":        {files{"main.tf": cache(`{ "colour" : 1, cpu = 1 }`)}, "main.tf:2 nubes_redis.cache colour>"},
 		"the API's spelling": {files{"main.tf": `resource "nubes_redis" "a" { access_configuration = { masterIpSpace = "" } }`}, "main.tf:1 nubes_redis.a masterIpSpace>master_ip_space"},
 		"computed keys":      {files{"main.tf": cache(`{ (var.memroy) = 1, "${var.a}b" = 2 }`)}, ""},
-		"write-only keys":    {files{"main.tf": `resource "nubes_dummy" "a" { map_example = { secret_wo = "", secret_wo_version = 1 } }`}, ""},
+		"write-only keys":    {files{"main.tf": `resource "nubes_dummy" "a" { map_example = { secret_wo_version = 1 } }`}, "main.tf:1 nubes_dummy.a secret_wo_version>"},
 		"free text":          {files{"main.tf": `resource "nubes_http" "a" { json_env = { memroy = 1 } }`}, ""},
 		"another type":       {files{"main.tf": strings.Replace(cache(wrong), "nubes_redis", "redis", 1)}, ""},
 		"an action": {files{"main.tf": "action \"nubes_postgres_recovery\" \"a\" {\n config { cluster_configuration = " + wrong + " }\n}"},
@@ -95,6 +95,8 @@ func TestCheck(t *testing.T) {
 		"a folder not called":   {files{"main.tf": cache(right), "a/main.tf": cache(wrong), ".terraform/modules/modules.json": `{"Modules":[{"Key":"a","Dir":"a"}]}`}, ""},
 		"an installed module": {files{"main.tf": call("a", "./a"), "a/main.tf": call("b", "team/cache/nubes"), "got/main.tf": cache(wrong),
 			".terraform/modules/modules.json": `{"Modules":[{"Key":"a.b","Dir":"got"}]}`}, "got/main.tf:2 module.a.module.b.nubes_redis.cache memroy>memory"},
+		"a module saved on Windows": {files{"main.tf": "\ufeff\r\n" + call("a", `.\a`), "a/Main.tf": "\ufeff" + strings.ReplaceAll(cache(wrong), "\n", " \r\n"),
+			".terraform/modules/modules.json": `{"Modules":[{"Key":"a","Dir":"a"}]}`}, "a/Main.tf:2 module.a.nubes_redis.cache memroy>memory"},
 		"modules in a cycle": {files{"main.tf": cache(wrong) + call("a", "./") + call("b", "team/absent/nubes")}, inMain},
 		"another provider":   {files{"main.tf": cache(wrong) + requires(tfcli.ProviderSource) + call("a", "./a"), "a/main.tf": cache(wrong) + requires("other/nubes")}, inMain},
 
@@ -126,6 +128,10 @@ func TestMessagesAndTheWayOut(t *testing.T) {
 	want := `[main.tf:2: cluster_configuration of nubes_redis.cache has no key "memroy", so its value would be dropped. Did you mean "memory"? ` +
 		`main.tf:2: cluster_configuration of nubes_redis.cache has no key "zone", so its value would be dropped. Remove it, or use one of: cpu, memory, replicas, disk.]`
 	if got := fmt.Sprint(Check(dir, builtin(t))); got != want {
+		t.Errorf("got %s", got)
+	}
+	misplaced := files{"main.tf": `resource "nubes_dummy" "a" { map_example = { secret_wo = "" } }`}.write(t)
+	if got := fmt.Sprint(Check(misplaced, builtin(t))); !strings.HasSuffix(got, "stands beside the object, as map_example_secret_wo.]") {
 		t.Errorf("got %s", got)
 	}
 	t.Setenv(SkipVariable, "1")
