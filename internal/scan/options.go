@@ -9,6 +9,8 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"terraform.local/nubes/internal/scan/emit"
 	"terraform.local/nubes/internal/secret"
 )
@@ -41,6 +43,8 @@ type Options struct {
 	// Out is the folder to write to. With Into it holds a configuration already, which only gains files.
 	Out                       string
 	Into, Force, WriteSecrets bool
+	// Secrets are texts to keep out of the code and the report, beside those that the scan recognises.
+	Secrets []string
 
 	// Limit bounds the objects of one list, Parallelism the calls in progress, Timeout the wait for one answer.
 	// Each has a default for 0.
@@ -70,9 +74,12 @@ type Target struct {
 	eachKey, eachValue string
 }
 
-// Known is an object whose import ID is at hand. Label is made valid and unique. An object that has one is written
-// even if a recipe takes it for the cloud's own.
-type Known struct{ Type, ID, Label string }
+// Known is an object with its import ID, or else with the attributes that a Terraform state has Stored for it. Label is
+// made valid and unique. An object that has one is written even if a recipe takes it for the cloud's own.
+type Known struct {
+	Type, ID, Label string
+	Stored          cty.Value
+}
 
 // targets returns the one target of a scan, or one for each value of Each.
 func (o Options) targets() ([]Target, error) {

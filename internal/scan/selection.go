@@ -44,7 +44,7 @@ func (s *session) selectTypes() (selection, error) {
 		switch {
 		case slices.Contains(excluded, name):
 		case isNamed && (asked || len(wanted) == 0):
-			chosen.types, chosen.given[name] = append(chosen.types, name), objects
+			chosen.types, chosen.given[name] = append(chosen.types, name), s.finder.KnownSource(name, objects)
 		case !asked && !whole:
 		case !s.finder.CanFind(name):
 			if s.report.NotSearched = append(s.report.NotSearched, name); asked {
@@ -61,14 +61,14 @@ func (s *session) selectTypes() (selection, error) {
 }
 
 // namedObjects returns those of the target and of the --ids file, by type.
-func (s *session) namedObjects(known []string) (map[string]discover.Known, error) {
-	named := map[string]discover.Known{}
+func (s *session) namedObjects(known []string) (map[string][]discover.Known, error) {
+	named := map[string][]discover.Known{}
 	for _, object := range s.target.Objects {
-		if _, ok := slices.BinarySearch(known, object.Type); !ok || object.ID == "" {
-			s.unresolved(Finding{Type: object.Type, ID: object.ID, Name: object.Label, Reason: "the provider has no such resource type, or its import ID is not known"})
+		if _, ok := slices.BinarySearch(known, object.Type); !ok {
+			s.unresolved(Finding{Type: object.Type, ID: object.ID, Name: object.Label, Reason: "the provider has no such resource type"})
 			continue
 		}
-		named[object.Type] = append(named[object.Type], discover.KnownObject{ID: object.ID, Label: object.Label})
+		named[object.Type] = append(named[object.Type], discover.Known{ID: object.ID, Label: object.Label, Stored: object.Stored})
 	}
 	for _, row := range s.rows {
 		if _, ok := slices.BinarySearch(known, row.typeName); !ok {
@@ -78,7 +78,7 @@ func (s *session) namedObjects(known []string) (map[string]discover.Known, error
 		if row.alias != "" && !slices.ContainsFunc(s.targets, func(target Target) bool { return target.Alias == row.alias }) {
 			return nil, fmt.Errorf("%s: line %d: no value of --each has the alias %q; give the same --each as for --list", s.IDsFile, row.line, row.alias)
 		} else if row.alias == "" || row.alias == s.target.Alias {
-			objects = append(objects, discover.KnownObject{ID: row.id})
+			objects = append(objects, discover.Known{ID: row.id})
 		}
 		named[row.typeName] = objects
 	}

@@ -49,6 +49,7 @@ func (s *scanner) scanTarget(ctx context.Context, target Target) error {
 
 	t := &session{scanner: s, target: target, provider: provider, recipe: from.recipe}
 	t.code = &emit.Provider{Name: from.name, Alias: target.Alias, Source: from.address, Constraint: installed.pinned(), Recipe: from.recipe}
+	t.code.Declared = s.Secrets
 	// A resource finds its provider by the first word of its type, which is not always the provider's name.
 	if types := provider.Types(); len(types) > 0 {
 		t.code.Name, _, _ = strings.Cut(types[0], "_")

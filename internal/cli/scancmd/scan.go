@@ -62,7 +62,7 @@ func write(ctx context.Context, env *cmdutil.Env, options scan.Options, asJSON b
 	if asJSON {
 		err = env.PrintJSON(report)
 	} else {
-		_, err = io.WriteString(env.Stdout, Summary(report, options))
+		_, err = io.WriteString(env.Stdout, report.Summary(options))
 	}
 	switch {
 	case err != nil || len(report.Unresolved) == 0:
@@ -87,11 +87,11 @@ func list(ctx context.Context, env *cmdutil.Env, options scan.Options, asJSON bo
 	} else {
 		err = csv.NewWriter(env.Stdout).WriteAll(records(listed, options.Each != ""))
 	}
-	for _, line := range each(report.Unresolved) {
+	for _, line := range scan.Lines(report.Unresolved) {
 		env.Notef("Unresolved: %s", line)
 	}
 	if len(report.NotSearched) > 0 {
-		env.Notef("%s", notSearched(report))
+		env.Notef("%s", report.NotSearchedNote())
 	}
 	if err == nil && len(report.Unresolved) > 0 {
 		err = fmt.Errorf("%d unresolved, so the list may lack objects", len(report.Unresolved))

@@ -46,21 +46,6 @@ func (f *Found) add(more Found) {
 	}
 }
 
-// Known is a Source of objects whose import IDs are at hand.
-type Known []KnownObject
-
-// KnownObject has a Label if the resource is to be called so.
-type KnownObject struct{ ID, Label string }
-
-func (Known) Parent() string { return "" }
-
-func (k Known) Find(context.Context, []*Object) (found Found) {
-	for _, known := range k {
-		found.Objects = append(found.Objects, &Object{ImportID: known.ID, Label: known.Label})
-	}
-	return found
-}
-
 // Finder finds objects through one configured provider. It serves one call of Find.
 type Finder struct {
 	Provider *plugin.Provider

@@ -19,6 +19,8 @@ type Object struct {
 	DisplayName string
 	// Label is what the Source wants the resource to be called, if anything.
 	Label string
+	// Stored holds its attributes in a Terraform state, if it comes from one.
+	Stored cty.Value
 	// ImportID is proven to work once Remote is set. Without one, the object is imported by its identity.
 	ImportID string
 	SecretID bool

@@ -26,6 +26,8 @@ type Preferences struct {
 	Hazards map[string]string
 	// MaybeUnset are read as false or 0 where the cloud has them unset, and here no such zero is real.
 	MaybeUnset []string
+	// Stored holds what the object was made with, if that is known. It supplies what the cloud does not reveal.
+	Stored cty.Value
 }
 
 func (p Preferences) unwanted(a *Argument) bool {
@@ -39,6 +41,18 @@ func (p Preferences) matchesOmitIf(a *Argument) bool {
 		}
 	}
 	return false
+}
+
+// stored returns the value that a plain argument was made with, or null.
+func (p Preferences) stored(a *Argument) cty.Value {
+	value, err := a.Path.Apply(p.Stored)
+	// Within a set, the place of an element says nothing.
+	if err == nil && a.Nested == nil && a.addressable().Equals(a.Path) {
+		if value, err = a.Conform(value); err == nil {
+			return value
+		}
+	}
+	return cty.NullVal(a.Type)
 }
 
 // prepare makes the edits that need no plan.

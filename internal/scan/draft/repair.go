@@ -103,6 +103,10 @@ func (d *Draft) supply(ctx context.Context) bool {
 	})
 	for _, a := range missing {
 		var candidates []cty.Value
+		stored := d.prefer.stored(a)
+		if !values.IsEmpty(stored) {
+			candidates = append(candidates, stored)
+		}
 		if a.Type == cty.String || a.Dynamic() {
 			for _, placeholder := range placeholders {
 				candidates = append(candidates, cty.StringVal(placeholder))
@@ -112,9 +116,9 @@ func (d *Draft) supply(ctx context.Context) bool {
 		if a.Secret {
 			candidates = append(candidates, cty.UnknownVal(a.Type))
 		}
-		for _, value := range candidates {
+		for i, value := range candidates {
 			if _, ok := d.try(ctx, fewerErrors, func() {
-				a.choice = choice{Value: value, MadeUp: true, needed: true}
+				a.choice = choice{Value: value, MadeUp: i > 0 || values.IsEmpty(stored), needed: true}
 				if !a.WriteOnly {
 					d.ignore(a.addressable(), "the provider demands a value, and the cloud does not reveal it")
 				}

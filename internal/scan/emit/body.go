@@ -19,6 +19,7 @@ type body struct {
 	variables       *ownVariables
 	links           map[*draft.Argument]map[leaf]reference
 	secretPaths     []string
+	declared        []string
 	untypedAsBlocks bool
 }
 
@@ -62,7 +63,7 @@ func (b body) expression(a *draft.Argument) string {
 	case a.Nested != nil:
 		return b.objects(a)
 	}
-	w := writer{links: b.links[a], secretPaths: b.secretPaths, hide: func(name string, secret cty.Value) string {
+	w := writer{links: b.links[a], secretPaths: b.secretPaths, declared: b.declared, hide: func(name string, secret cty.Value) string {
 		description := path
 		if name != a.Name {
 			description = name + " in " + path

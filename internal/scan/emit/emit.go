@@ -33,6 +33,8 @@ type Provider struct {
 	Source, Constraint string
 	Settings           []*draft.Argument
 	Recipe             *recipe.Recipe
+	// Declared are texts that are known to be secret, wherever they stand.
+	Declared []string
 }
 
 // Address is what a resource's provider argument says.

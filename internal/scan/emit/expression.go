@@ -11,6 +11,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"terraform.local/nubes/internal/scan/collect"
 	"terraform.local/nubes/internal/scan/values"
 	"terraform.local/nubes/internal/secret/thorough"
 )
@@ -24,6 +25,7 @@ type writer struct {
 	// hide returns the expression that stands for a secret. With it, texts also get the form that is best to read.
 	hide        func(name string, secret cty.Value) string
 	secretPaths []string
+	declared    []string
 }
 
 func (w *writer) value(at place, value cty.Value) string {
@@ -73,6 +75,7 @@ func (w *writer) text(at place, value cty.Value) string {
 			return w.hide(at.name, value)
 		}
 	}
+	known = append(known, collect.Filter(w.declared, func(secret string) bool { return strings.Contains(content, secret) })...)
 	var t template
 	done := 0
 	for _, span := range thorough.Find(content, known...) {

@@ -45,7 +45,7 @@ func (m Module) renderProviders(inputs *variables) map[string][]string {
 			continue
 		}
 		own := inputs.of("the provider", p.Address())
-		paragraphs := body{variables: own}.paragraphs(p.Settings)
+		paragraphs := body{variables: own, declared: p.Declared}.paragraphs(p.Settings)
 		for _, input := range own.added {
 			input.optional = !input.unmarked
 		}
@@ -83,6 +83,7 @@ func renderResource(r *Resource, own *ownVariables) string {
 	}
 	// The old SDK lets a list of objects be written as blocks, which spares spelling out every unset member.
 	b := body{variables: own, links: r.links, secretPaths: r.Provider.Recipe.RulesOf(r.Kind.Name).Secrets, untypedAsBlocks: r.Draft.Legacy}
+	b.declared = r.Provider.Declared
 	paragraphs = append(paragraphs, b.paragraphs(r.Draft.Arguments)...)
 	if r.after != nil {
 		paragraphs = append(paragraphs, "depends_on = ["+r.after.Address()+"]")

@@ -67,7 +67,7 @@ func (w *writer) hidesWhole(at place, value cty.Value) bool {
 	if w.hide == nil || text == "" || value.Type() == cty.Bool {
 		return false
 	}
-	if slices.ContainsFunc(w.secretPaths, func(path string) bool { return strings.Contains("."+at.path+".", "."+path+".") }) {
+	if slices.Contains(w.declared, text) || slices.ContainsFunc(w.secretPaths, func(path string) bool { return strings.Contains("."+at.path+".", "."+path+".") }) {
 		return true
 	}
 	if !at.keyed {
@@ -84,7 +84,7 @@ func (w *writer) secretsIn(at place, value cty.Value) (found []string) {
 	if w.hide == nil {
 		return nil
 	}
-	collector := writer{links: w.links, secretPaths: w.secretPaths, hide: func(_ string, hidden cty.Value) string {
+	collector := writer{links: w.links, secretPaths: w.secretPaths, declared: w.declared, hide: func(_ string, hidden cty.Value) string {
 		found = append(found, values.Text(hidden))
 		return ""
 	}}
@@ -101,10 +101,10 @@ func (r *Resource) Redact(message string) string {
 	return Redact(message, secrets)
 }
 
-// Secrets returns those among the settings.
+// Secrets returns those among the settings, and the declared ones.
 func (p *Provider) Secrets() []string {
 	all := draft.Flatten(p.Settings)
-	secrets := unmarkedSecrets(all, nil)
+	secrets := append(unmarkedSecrets(all, nil), p.Declared...)
 	for _, a := range all {
 		if a.Secret {
 			secrets = append(secrets, values.Strings(a.Value)...)

@@ -1,4 +1,4 @@
-package scancmd
+package scan
 
 import (
 	"cmp"
@@ -6,12 +6,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"terraform.local/nubes/internal/scan"
 )
 
 // Summary is the report for people. What needs their attention comes last, where a terminal leaves it in view.
-func Summary(report *scan.Report, options scan.Options) string {
+func (r *Report) Summary(options Options) string {
 	var b strings.Builder
 	section := func(title string, lines []string) {
 		if len(lines) > 0 {
@@ -20,8 +18,8 @@ func Summary(report *scan.Report, options scan.Options) string {
 	}
 	counts, clean, variables := map[string]int{}, 0, 0
 	var types, removed, ignored, byIdentity, hazards []string
-	var notes []scan.Finding
-	for _, resource := range report.Imported {
+	var notes []Finding
+	for _, resource := range r.Imported {
 		counts[resource.Type]++
 		variables += len(resource.Variables)
 		if resource.Clean {
@@ -33,7 +31,7 @@ func Summary(report *scan.Report, options scan.Options) string {
 		removed = appendArguments(removed, resource.Address, resource.Removed)
 		ignored = appendArguments(ignored, resource.Address, resource.Ignored)
 		for _, note := range resource.Notes {
-			notes = append(notes, scan.Finding{Type: resource.Type, Address: resource.Address, Reason: note})
+			notes = append(notes, Finding{Type: resource.Type, Address: resource.Address, Reason: note})
 		}
 		for _, hazard := range resource.Hazards {
 			hazards = append(hazards, fmt.Sprintf("%s: the import sets %s in the state, so %s", resource.Address, hazard.Argument, hazard.Reason))
@@ -46,45 +44,45 @@ func Summary(report *scan.Report, options scan.Options) string {
 	section("Arguments removed because the provider rejected them", removed)
 	section("Arguments in ignore_changes", ignored)
 	section("Imported by identity, which OpenTofu cannot do", byIdentity)
-	section("Skipped", group(report.Skipped))
+	section("Skipped", group(r.Skipped))
 	section("Not enough to build anew", group(notes))
 	section("Guarded by prevent_destroy", hazards)
-	section("Unresolved", each(report.Unresolved))
-	if len(report.NotSearched) > 0 {
-		b.WriteString(notSearched(report) + "\n")
+	section("Unresolved", Lines(r.Unresolved))
+	if len(r.NotSearched) > 0 {
+		b.WriteString(r.NotSearchedNote() + "\n")
 	}
-	if report.Path == "" {
-		fmt.Fprintf(&b, "Found nothing new, so %s is as it was. %d skipped, %d unresolved.\n", options.Out, len(report.Skipped), len(report.Unresolved))
+	if r.Path == "" {
+		fmt.Fprintf(&b, "Found nothing new, so %s is as it was. %d skipped, %d unresolved.\n", options.Out, len(r.Skipped), len(r.Unresolved))
 		return b.String()
 	}
 
 	noun := "resources"
-	if len(report.Imported) == 1 {
+	if len(r.Imported) == 1 {
 		noun = "resource"
 	}
 	fmt.Fprintf(&b, "Wrote %d %s to %s: %d plan clean. %d skipped, %d unresolved. The details are in %s.\n",
-		len(report.Imported), noun, options.Out, clean, len(report.Skipped), len(report.Unresolved), report.Path)
+		len(r.Imported), noun, options.Out, clean, len(r.Skipped), len(r.Unresolved), r.Path)
 	if variables > 0 && !options.WriteSecrets && options.Into {
 		b.WriteString("Before you plan, set the new variables.\n")
 	} else if variables > 0 && !options.WriteSecrets {
-		b.WriteString("Before you plan, set the variables in variables.tf, or scan again with --write-secrets --force.\n")
+		b.WriteString("Before you plan, set the variables in variables.tf, or repeat the command with --write-secrets --force.\n")
 	}
-	if len(report.Imported) > 0 && len(options.StateFiles) == 0 {
+	if len(r.Imported) > 0 && len(options.StateFiles) == 0 {
 		b.WriteString("To import, run init, plan and apply in that folder.\n")
 	}
 	return b.String()
 }
 
-// notSearched keeps an empty result from being taken for an empty cloud.
-func notSearched(report *scan.Report) string {
+// NotSearchedNote keeps an empty result from being taken for an empty cloud.
+func (r *Report) NotSearchedNote() string {
 	const mostNamed = 10
-	if len(report.NotSearched) <= mostNamed {
-		return "Nothing looked for " + strings.Join(report.NotSearched, ", ") + "."
+	if len(r.NotSearched) <= mostNamed {
+		return "Nothing looked for " + strings.Join(r.NotSearched, ", ") + "."
 	}
-	return fmt.Sprintf("Nothing looked for %d other types; a scan's report names them under not_searched.", len(report.NotSearched))
+	return fmt.Sprintf("Nothing looked for %d other types; a scan's report names them under not_searched.", len(r.NotSearched))
 }
 
-func appendArguments(lines []string, address string, notes []scan.ArgumentNote) []string {
+func appendArguments(lines []string, address string, notes []ArgumentNote) []string {
 	if len(notes) == 0 {
 		return lines
 	}
@@ -95,8 +93,8 @@ func appendArguments(lines []string, address string, notes []scan.ArgumentNote) 
 	return append(lines, address+": "+strings.Join(names, ", "))
 }
 
-// each has a line for each object. Whole types that have the same reason share one, as all do that lack a program.
-func each(findings []scan.Finding) (lines []string) {
+// Lines has a line for each object. Whole types that have the same reason share one, as all do that lack a program.
+func Lines(findings []Finding) (lines []string) {
 	const mostNamed = 3
 	types := map[string][]string{}
 	for _, finding := range findings {
@@ -117,11 +115,11 @@ func each(findings []scan.Finding) (lines []string) {
 	return lines
 }
 
-func isType(finding scan.Finding) bool { return finding.Address == "" && finding.ID == "" }
+func isType(finding Finding) bool { return finding.Address == "" && finding.ID == "" }
 
 // group counts the objects of one type that have the same reason.
-func group(findings []scan.Finding) []string {
-	groups := map[string][]scan.Finding{}
+func group(findings []Finding) []string {
+	groups := map[string][]Finding{}
 	for _, finding := range findings {
 		key := finding.Type + " " + finding.Reason
 		groups[key] = append(groups[key], finding)
@@ -138,7 +136,7 @@ func group(findings []scan.Finding) []string {
 	return lines
 }
 
-func subjectOf(finding scan.Finding) string {
+func subjectOf(finding Finding) string {
 	if finding.Address != "" {
 		return finding.Address
 	}
