@@ -78,10 +78,10 @@ publish: ## Release the current tag: sign it with GPG_FINGERPRINT, upload it to 
 docs: build ## Write the reference pages in docs/
 	@$(docs_tool)
 
-docs-check: build ## Fail if a reference page is stale, or if its example does not apply on the sandbox (needs micromamba)
+docs-check: build ## Fail if a reference page is stale, or if an example or a guide does not work on the sandbox (needs micromamba)
 	@$(docs_tool) -check
 	$(MAKE) site
-	$(call find,TERRAFORM,terraform) NUBES_TEST_CLIS=$$TERRAFORM; $(go_test) -tags=examples $(TESTFLAGS) ./tools/docs
+	$(call find,NUBES_TEST_CLIS,both) $(go_test) -tags=examples $(TESTFLAGS) ./tools/docs
 
 schema: ## Record the schema that later changes must not break
 	go run ./tools/schema -allow-breaking=$(ALLOW_BREAKING)

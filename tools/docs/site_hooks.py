@@ -10,8 +10,11 @@ from mkdocs.utils.meta import get_data
 log = logging.getLogger("mkdocs.hooks")
 
 # The order in which a newcomer needs them. Guides and sections that are not named here follow the others.
-SECTION_ORDER = ["Getting started", "Using the provider", "Tools", "Maintaining"]
-GUIDE_ORDER = ["install", "sandbox", "lifecycle", "architecture", "development"]
+SECTION_ORDER = ["Getting started", "Tasks", "Reference", "Tools", "Maintaining"]
+GUIDE_ORDER = [
+    *["install", "connect", "rotate", "backup", "environments", "cleanup", "lifecycle", "security"],
+    *["commands", "sandbox", "catalog", "api", "architecture", "development"],
+]
 REFERENCE = {
     "resources": "Resources",
     "data-sources": "Data sources",
@@ -26,16 +29,16 @@ UPWARD_LINK = re.compile(r"\[([^\]]+)\]\((\.\./[^)#]*)[^)]*\)")
 
 
 def on_config(config, **_):
-    """List the guides by subcategory, as the Registry does, and then the reference by kind."""
+    """List the guides by subcategory, as the Registry does. The types follow the guides of the reference, by kind."""
     docs = Path(config.docs_dir)
-    guides = {}
+    sections: dict[str, list] = {"Getting started": [{"Overview": "index.md"}], "Reference": []}
     for path in sorted(docs.glob("guides/*.md"), key=lambda path: place(path.stem, GUIDE_ORDER)):
         _, front_matter = get_data(path.read_text(encoding="utf-8"))
-        guides.setdefault(front_matter.get("subcategory") or "Guides", []).append(f"guides/{path.name}")
-    config.nav = [{"Overview": "index.md"}]
-    config.nav += [{title: guides[title]} for title in sorted(guides, key=lambda title: place(title, SECTION_ORDER))]
+        sections.setdefault(front_matter.get("subcategory") or "Guides", []).append(f"guides/{path.name}")
     for folder, title in REFERENCE.items():
-        config.nav.append({title: [{f"nubes_{path.stem}": f"{folder}/{path.name}"} for path in sorted(docs.glob(f"{folder}/*.md"))]})
+        pages = [{f"nubes_{path.stem}": f"{folder}/{path.name}"} for path in sorted(docs.glob(f"{folder}/*.md"))]
+        sections["Reference"].append({title: pages})
+    config.nav = [{title: sections[title]} for title in sorted(sections, key=lambda title: place(title, SECTION_ORDER))]
 
 
 def place(name, order):
