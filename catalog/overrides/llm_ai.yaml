@@ -8,7 +8,10 @@ subresources:
     key: [teamName, keyName]
     secrets: {field: secrets, entry: keyName, description: "The key's entry in the organization's vault. Null if the platform does not put it there."}
     params:
-      keyName: {description: "Name of the key, not its value."}
+      keyName:
+        description: "Name of the key, not its value."
+        checks:
+          - {on: [create], unique: true, text: "is that of another team's key; choose a name that the organization does not have"}
       teamName:
         description: The team that owns the key.
         checks:

@@ -122,8 +122,8 @@ func TestEveryParameterHasADescription(t *testing.T) {
 }
 
 func TestCreatesMayTakeAsLongAsTheyAreKnownTo(t *testing.T) {
-	for name, minutes := range map[string]time.Duration{"postgres": 20, "kafka": 20, "rabbitmq": 20, "clickhouse": 20, "k8s_openbao": 20, "mongodb": 15, "pgadmin": 15} {
-		same(t, name, loaded(t).Service(name).Operation(Create).Timeout, minutes*time.Minute)
+	for name, minutes := range map[string]float64{"postgres": 20, "kafka": 20, "rabbitmq": 20, "clickhouse": 20, "k8s_openbao": 20, "mongodb": 15, "pgadmin": 15} {
+		same(t, name, loaded(t).Service(name).Operation(Create).Timeout.Minutes(), minutes)
 	}
 }
 

@@ -84,7 +84,9 @@ func isWhole(text string) bool {
 // within reports whether the text of a leaf is all that a rule of the leaf, or of a member of its items, needs.
 func (r *Rule) within(leaf, subject *Param) bool {
 	return len(r.On) == 0 &&
-		!slices.ContainsFunc(r.tests(), func(t Test) bool { return t.Given || t.Total || t.OneStep || t.Names != "" }) &&
+		!slices.ContainsFunc(r.tests(), func(t Test) bool {
+			return t.Given || t.Total || t.Unique && subject == leaf || t.OneStep || t.Names != ""
+		}) &&
 		!slices.ContainsFunc(r.operands(), func(operand string) bool { return subject == leaf || leaf.Members.Find(operand) == nil })
 }
 

@@ -22,7 +22,8 @@ func (b *builder) checkRule(service *Service, params Params, subject *Param, rul
 			b.require(pattern == "" || compiled(pattern) != nil, fmt.Sprintf("%q is not a regular expression in Go's syntax", pattern), at...)
 		}
 		group := params.Find(strings.TrimSuffix(subject.Path, "."+subject.Code))
-		b.require(!test.Unique || group != subject && group != nil && group.Repeated, "unique is for a member of a list's items", at...)
+		b.require(!test.Unique || group != nil && (group != subject && group.Repeated || group == subject && at[0] == "subresources"),
+			"unique is for a member of a list's items, or a subresource's parameter", at...)
 		b.require(!test.Total || at[0] == "subresources" && test.AtMost != "", "total is for a subresource's parameter, with at_most", at...)
 		named := service.Subresource(test.Names)
 		b.demand(test.Names == "" || named != nil && len(named.Key) > 0, "subresource "+test.Names+" with a key", at...)

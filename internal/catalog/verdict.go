@@ -48,7 +48,7 @@ func (e *evaluation) test(test Test, operand string) verdict {
 	}{
 		{test.AtLeast != "" || test.AtMost != "", e.bounded},
 		{test.Equals != "" || test.Differs != "", e.compared},
-		{test.Unique, func(_ Test, text string) verdict { return verdictOf(!e.seen[text]) }},
+		{test.Unique, e.unique},
 		{test.OneStep, e.oneStep},
 		{test.Names != "", e.names},
 	} {
@@ -132,16 +132,33 @@ func (e *evaluation) product(operands string) (product float64, known bool) {
 	return product, true
 }
 
-// othersTotal adds up the subject's values in the other subresources of its kind, as far as they are shown.
 func (e *evaluation) othersTotal() (total float64) {
+	for _, text := range e.others() {
+		number, _ := strconv.ParseFloat(text, 64)
+		total += number
+	}
+	return total
+}
+
+// others lists the subject's values in the other subresources of its kind, as far as they are shown.
+func (e *evaluation) others() (texts []string) {
 	rows, _ := e.siblings(e.of.Subresource)
 	for _, row := range rows {
 		if e.of.Subresource.NameFor(row) != e.of.Subresource.NameFor(e.After) {
-			number, _ := strconv.ParseFloat(row[e.subject.Path], 64)
-			total += number
+			texts = append(texts, row[e.subject.Path])
 		}
 	}
-	return total
+	return texts
+}
+
+func (e *evaluation) unique(_ Test, text string) verdict {
+	switch {
+	case e.subject != e.leaf:
+		return verdictOf(!e.seen[text])
+	case slices.ContainsFunc(e.of.Key, func(key *Param) bool { return e.Unknown[key.Path] }):
+		return undecided
+	}
+	return verdictOf(!slices.Contains(e.others(), text))
 }
 
 func (e *evaluation) compared(test Test, text string) verdict {

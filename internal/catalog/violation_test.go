@@ -131,6 +131,8 @@ var changes = []change{
 	{of: "llm_ai_secrets", after: "teamName=a", around: "teamName=a | tpmLimit=10", want: "tpm_limit exceeds that of the team"},
 	{of: "llm_ai_secrets", after: "teamName=planted", around: "teamName=a | rpmLimit=1", want: "team_name names no team"},
 	{of: "llm_ai_secrets", after: "teamName=main", around: "teamName=a"},
+	{of: "llm_ai_secrets", after: "teamName=main | keyName=planted", around: "teamName=a | keyName=planted", want: "key_name is that of another team's key"},
+	{of: "llm_ai_secrets", after: "teamName=a | keyName=k", around: "teamName=a | keyName=k"},
 	{of: "k8s_openbao_secrets", after: "secretData={ }", want: "secret_data must have at least one"},
 	{of: "k8s_openbao_secrets", after: "kvName=planted", around: "kvName=apps", want: "kv_name names no engine"},
 	{of: "k8s_openbao_policy", after: `policySettings=[{"path":"a","capabilities":["read","planted"]}]`, want: "?policy_settings (item 1) has a key capabilities that should"},
