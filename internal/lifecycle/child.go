@@ -1,79 +1,217 @@
 package lifecycle
 
 import (
-	"fmt"
+	"context"
+	"crypto/rand"
+	"errors"
 	"maps"
-	"slices"
-	"strings"
 
 	"terraform.local/nubes/internal/catalog"
-	"terraform.local/nubes/internal/deck"
+	"terraform.local/nubes/internal/lifecycle/job"
+	"terraform.local/nubes/internal/lifecycle/journal"
+	"terraform.local/nubes/internal/plan"
 )
 
-// Child is a subresource of an instance.
-type Child struct {
-	Kind      *catalog.Subresource
-	ParentUID string
-	// Values holds at least the key. References may be names.
-	Values catalog.Values
+// createInParent makes a subresource or a setting.
+func (c *change) createInParent(ctx context.Context) (err error) {
+	o, err := reading(ctx, c, func(ctx context.Context) (plan.Object, error) { return c.objectOf(ctx, c.desired) })
+	if err != nil {
+		return err
+	}
+	if err := c.enter(ctx, o.UID); err != nil {
+		return err
+	}
+	if o.Type.Kind == catalog.SettingType {
+		return c.set(ctx, o)
+	}
+	making := &childCreation{change: c, kind: o.Type.Subresource, object: o}
+	if o.Name == "" {
+		return making.nameless(ctx)
+	}
+	entry, release, err := c.claim(o)
+	if err != nil {
+		return err
+	}
+	defer func() { release(err == nil) }()
+	making.entry = entry
+	wasDone := entry.Done
+	if err := making.make(ctx); err != nil {
+		return err
+	}
+	if wasDone && c.facts.Origin == plan.Begun {
+		_ = c.Report(madeEarlier(o.String()))
+	}
+	for _, part := range partsOf(c.result.Record) {
+		if err := c.own(part, c.desired.Adopt); err != nil {
+			return err
+		}
+	}
+	return c.finish(entry)
 }
 
-// Parent is the instance that holds the child.
-func (c Child) Parent() Target { return Target{c.Kind.Service, c.ParentUID} }
-
-func (c Child) key() string { return childKey(c.ParentUID, c.Kind.Name, c.Kind.NameFor(c.Values)) }
-
-// String names the child for a message.
-func (c Child) String() string {
-	name := c.Kind.NameFor(c.Values)
-	if name != "" {
-		name = fmt.Sprintf(" %q", name)
+// partsOf splits an object whose name is a list into one for each item.
+func partsOf(record *plan.Record) (parts []plan.Object) {
+	kind := record.Type.Subresource
+	if kind == nil {
+		return []plan.Object{record.Object()}
 	}
-	return fmt.Sprintf("the %s%s of the %s instance %s", c.Kind.Name, name, c.Kind.Service.Name, c.ParentUID)
-}
-
-// In looks for the child, whose references must be resolved, in its parent's state.
-// If visible is false the state does not tell, and the child is neither there nor gone.
-func (c Child) In(parent *deck.Instance) (found catalog.Values, visible bool) {
-	rows, visible := c.Kind.Rows(parent.Out, parent.Params)
-	if !visible || c.Kind.NameFor(c.Values) == "" {
-		return nil, false
-	}
-	return c.Kind.Find(rows, c.Values), true
-}
-
-// parts splits a child whose name is a list, as of administrators, into one for each item. Any other is its own only part.
-func (c Child) parts() (parts []Child) {
-	if c.Kind.Key.Find(c.Kind.Spread.Param) == nil {
-		return []Child{c}
-	}
-	for _, name := range c.Kind.SpreadValues(c.Values) {
-		values, _ := c.Kind.ParseName(name)
-		parts = append(parts, Child{c.Kind, c.ParentUID, values})
+	for _, part := range plan.Parts(kind, record.Resolved()) {
+		parts = append(parts, plan.Object{Type: record.Type, UID: record.UID, Name: kind.NameFor(part)})
 	}
 	return parts
 }
 
-// only narrows a child to the parts that are chosen, and reports whether there are any.
-func (c Child) only(chosen func(part Child) bool) (_ Child, some bool) {
-	var names []string
-	for _, part := range c.parts() {
-		if chosen(part) {
-			names = append(names, c.Kind.NameFor(part.Values))
-		}
+func (c *change) set(ctx context.Context, o plan.Object) error {
+	p, err := c.finalPlan(ctx)
+	if err != nil {
+		return err
 	}
-	if len(names) > 0 && len(names) < len(c.parts()) {
-		key, _ := c.Kind.ParseName(strings.Join(names, ","))
-		c.Values = maps.Clone(c.Values)
-		maps.Copy(c.Values, key)
+	if err := c.perform(ctx, p.Steps); err != nil {
+		return err
 	}
-	return c, len(names) > 0
+	c.applied(p, nil)
+	return c.own(o, true)
 }
 
-// Children lists the subresources of one kind that an instance shows, but for the one that is part of the instance itself.
-func Children(kind *catalog.Subresource, parent *deck.Instance) (children []catalog.Values, visible bool) {
-	rows, visible := kind.Rows(parent.Out, parent.Params)
-	return slices.DeleteFunc(kind.Objects(rows), func(values catalog.Values) bool {
-		return kind.GivenByParent != "" && strings.EqualFold(kind.NameFor(values), catalog.Text(parent.Params[kind.GivenByParent]))
-	}), visible
+// childCreation makes a subresource, finishes the one that an interrupted run began, or adopts one.
+type childCreation struct {
+	*change
+	kind   *catalog.Subresource
+	object plan.Object
+	entry  *journal.Held
+}
+
+// nameless makes an object that the platform or its form names. Its entry would be taken for that of the next one, so it goes at once.
+func (c *childCreation) nameless(ctx context.Context) (err error) {
+	c.entry, err = reading(ctx, c.change, func(ctx context.Context) (*journal.Held, error) { return c.jobs.Hold(ctx, makingKey(c.object)) })
+	if err != nil {
+		return err
+	}
+	defer c.entry.Release()
+	if err := c.make(ctx); err != nil {
+		return err
+	}
+	return c.entry.Drop()
+}
+
+func (c *childCreation) make(ctx context.Context) error {
+	tried, err := reading(ctx, c.change, c.rejoin)
+	if err != nil {
+		return err
+	}
+	p, err := c.finalPlan(ctx)
+	if err != nil {
+		return err
+	}
+	if p.Action == plan.Create {
+		used, err := c.add(ctx, p.Steps[0])
+		if !errors.Is(err, job.ErrExists) || p.Steps[0].Evidence(c.facts.Instance) == plan.Missing {
+			if err == nil {
+				c.applied(p, used)
+			}
+			return err
+		}
+		// Where the parent does not show its objects, or another client was quicker, only the failure tells that this one exists.
+		if c.facts.Exists = true; tried {
+			c.facts.Origin = plan.Begun
+		} else if err := c.entry.Drop(); err != nil {
+			return err
+		}
+		if p, err = c.finalPlan(ctx); err != nil {
+			return err
+		}
+	}
+	if err := c.perform(ctx, p.Steps); err != nil {
+		return err
+	}
+	used := c.desired.Values.Texts()
+	key, _ := c.kind.ParseName(c.object.Name)
+	maps.Copy(used, key)
+	c.applied(p, used)
+	return nil
+}
+
+// rejoin waits for the operation that an earlier run started, and works out whether the object is of its making.
+// It reports whether there was such an attempt.
+func (c *childCreation) rejoin(ctx context.Context) (tried bool, err error) {
+	nameIn := func(parent *plan.Instance) string {
+		switch {
+		case c.object.Name != "":
+			return c.object.Name
+		case c.kind.NamedByPlatform():
+			return plan.NewName(c.kind, parent, c.entry.Names)
+		}
+		return c.entry.Made
+	}
+	look := func(parent *plan.Instance) (key catalog.Values, found, visible bool) {
+		key, _ = c.kind.ParseName(nameIn(parent))
+		row, visible := plan.FindRow(c.kind, parent, key)
+		return key, row != nil, visible
+	}
+	earlier, parent, err := c.jobs.Rejoin(ctx, c.service(), c.uid, c.entry.OperationUID, c.Reporter, func(parent *plan.Instance) bool {
+		_, found, visible := look(parent)
+		return found || !visible
+	})
+	if earlier == nil || parent == nil || job.SaysExists(earlier) {
+		return false, err
+	}
+	key, found, visible := look(parent)
+	// A sibling may have taken the draft over.
+	posted, err := c.Posted(ctx, earlier.UID)
+	if err != nil || !plan.Makes(c.kind, key, posted) {
+		return false, err
+	}
+	if !found && (visible || !earlier.Succeeded) {
+		return true, nil
+	}
+	c.facts.Origin = plan.Begun
+	if c.object.Name == "" {
+		named := *c.desired
+		named.Values = plan.ValuesOf(key)
+		for path, value := range c.desired.Values {
+			if value.State != plan.Absent {
+				named.Values[path] = value
+			}
+		}
+		c.desired, c.object.Name = &named, nameIn(parent)
+	}
+	return true, nil
+}
+
+// add runs the step that makes the object, and returns the values that it has: with those generated, and its name.
+func (c *childCreation) add(ctx context.Context, step *plan.Step) (catalog.Values, error) {
+	used := maps.Clone(step.Key)
+	if key, named := c.kind.ParseName(c.object.Name); named && len(plan.Parts(c.kind, key)) > 1 {
+		maps.Copy(used, key)
+	}
+	for _, param := range c.kind.Params {
+		if _, given := step.Set[param.Path]; param.Generate && !given {
+			step.Set[param.Path] = rand.Text()
+			used[param.Path] = step.Set[param.Path]
+		}
+	}
+	j := &job.Job{Step: step}
+	j.BeforeRun = func(_ *plan.Request, assignments []plan.Assignment, uid string) error {
+		c.entry.Entry = journal.Entry{Type: c.object.Type.Name, Name: c.object.Name, Operation: step.Operation.Name, OperationUID: uid, SentAt: now()}
+		if c.kind.NamedByPlatform() {
+			step.Names = plan.RowNames(c.kind, j.Instance)
+			c.entry.Names = step.Names
+		} else if c.object.Name == "" {
+			for _, a := range assignments {
+				if c.kind.Key.Find(a.Field.Code) != nil {
+					step.Key[a.Field.Code], used[a.Field.Code] = a.Value, a.Value
+				}
+			}
+			c.entry.Made = c.kind.NameFor(used)
+		}
+		return c.entry.Save()
+	}
+	c.Tellf("creating %s", c.object)
+	if err := c.runJob(ctx, j); err != nil {
+		return nil, err
+	}
+	if name := plan.NewName(c.kind, j.Instance, step.Names); c.kind.NamedByPlatform() && name != "" {
+		used[c.kind.Key[0].Path] = name
+	}
+	return used, nil
 }

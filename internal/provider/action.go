@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
 	"terraform.local/nubes/internal/catalog"
-	"terraform.local/nubes/internal/lifecycle"
+	lifecycle "terraform.local/nubes/internal/oldlifecycle"
 )
 
 // operationAction is the Terraform action for one operation of a service.

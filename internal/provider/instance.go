@@ -10,7 +10,7 @@ import (
 
 	"terraform.local/nubes/internal/catalog"
 	"terraform.local/nubes/internal/deck"
-	"terraform.local/nubes/internal/lifecycle"
+	lifecycle "terraform.local/nubes/internal/oldlifecycle"
 )
 
 func (r *instanceResource) target(state object) lifecycle.Target {

@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform.local/nubes/internal/catalog"
-	"terraform.local/nubes/internal/lifecycle"
+	lifecycle "terraform.local/nubes/internal/oldlifecycle"
 )
 
 // planner plans the parameters of one instance or subresource.

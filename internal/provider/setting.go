@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform.local/nubes/internal/catalog"
-	"terraform.local/nubes/internal/lifecycle"
+	lifecycle "terraform.local/nubes/internal/oldlifecycle"
 )
 
 // settingResource owns one modify-only parameter of an instance that is declared elsewhere,

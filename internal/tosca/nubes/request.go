@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"terraform.local/nubes/internal/catalog"
-	"terraform.local/nubes/internal/lifecycle"
+	lifecycle "terraform.local/nubes/internal/oldlifecycle"
 	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tosca/runner"
 	"terraform.local/nubes/internal/tosca/value"

@@ -14,7 +14,7 @@ import (
 
 	"terraform.local/nubes/internal/catalog"
 	"terraform.local/nubes/internal/deck"
-	"terraform.local/nubes/internal/lifecycle"
+	lifecycle "terraform.local/nubes/internal/oldlifecycle"
 	"terraform.local/nubes/internal/tosca/runner"
 )
 
