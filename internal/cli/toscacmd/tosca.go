@@ -38,8 +38,8 @@ func New(env *cmdutil.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tosca",
 		Short: "Deploy a TOSCA template, substituting its abstract nodes",
-		Long: "Deploy a template in TOSCA Simple Profile 1.0 to 1.3, or a CSAR. A node with \"directives: [substitute]\" is\n" +
-			"implemented by another template, which tags choose, so one topology deploys to any cloud.",
+		Long: "Deploy a template in TOSCA 2.0 or Simple Profile 1.0 to 1.3, or a CSAR. A node with \"directives: [substitute]\"\n" +
+			"is implemented by another template, which tags choose, so one topology deploys to any cloud.",
 		Example: "  nubes tosca plan server.yaml --tag nubes\n  nubes tosca deploy server.yaml --tag aws",
 	}
 	flags := cmd.PersistentFlags()
@@ -228,6 +228,9 @@ func (g *group) planCommand() *cobra.Command {
 				plan, err := d.Plan(cmd.Context(), result.Model, result.Bundles)
 				if err != nil {
 					return err
+				}
+				if plan.Obstacle != nil {
+					g.env.Notef("warning: deploy will refuse this plan: %v", plan.Obstacle)
 				}
 				if g.json {
 					return g.env.PrintJSON(plan)

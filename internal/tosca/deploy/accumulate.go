@@ -16,7 +16,7 @@ func (s step) accumulated() []model.Cell {
 }
 
 // restartAccumulation empties such an attribute and has all its steps run again, unless they can just go on.
-func (d *Deployment) restartAccumulation(n *laidOut, steps []step) {
+func (d *Deployment) restartAccumulation(n *indexedNode, steps []step) {
 	p, contributors := d.edit(n.ID), map[model.Cell][]step{}
 	for _, s := range steps {
 		for _, cell := range s.accumulated() {
@@ -38,7 +38,7 @@ func (d *Deployment) restartAccumulation(n *laidOut, steps []step) {
 }
 
 // withdraw takes back what a step that is gone had added to an attribute.
-func (d *Deployment) withdraw(gone step, successor *laidOut) {
+func (d *Deployment) withdraw(gone step, successor *indexedNode) {
 	for _, cell := range gone.accumulated() {
 		if slices.ContainsFunc(successor.steps, func(s step) bool { return s.name != gone.name && slices.Contains(s.Writes(), cell) }) {
 			continue

@@ -108,13 +108,14 @@ func (d *Deployment) call(ctx context.Context, s step, a model.Activity, byHand 
 		return nil
 	}
 	p, c := d.begin(s.node), states(s.name)
+	if d.createsOnce(s) && p.Steps[opCreate] != begun {
+		d.warn(s.node, s.name, "it is passed over, since it has made the node already; call Standard.delete first to make it anew")
+		return nil
+	}
 	if p.Running && s.name != opStart && s.name != opStop {
 		c = call{}
 	}
 	if c.inputs, _, err = d.environment(nil).values(a.Inputs); err != nil {
-		return err
-	}
-	if c.planned, err = d.vet(ctx, s); err != nil {
 		return err
 	}
 	c.byHand = byHand

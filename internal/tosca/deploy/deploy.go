@@ -61,10 +61,10 @@ type pass struct {
 	preview *preview
 	// failed keeps every node from starting another operation.
 	failed bool
-	// busy holds the nodes that have had an operation, and disturbed also those that wait for such a one.
-	busy, disturbed map[string]bool
-	// doomed holds the nodes to remove, and orphaned those of them whose host no longer exists.
-	doomed, orphaned map[string]bool
+	// active holds the nodes that have had an operation, and affected also those that wait for such a one.
+	active, affected map[string]bool
+	// removing holds the nodes to remove, and hostGone those of them whose host no longer exists.
+	removing, hostGone map[string]bool
 	// abandoned holds the nodes of which Force gave something up, and unreachable the hosts that it tried in vain.
 	abandoned   map[string]bool
 	unreachable map[string]error
@@ -73,7 +73,7 @@ type pass struct {
 func (d *Deployment) beginPass(i *intent, p *preview) {
 	l := layOut(d.Model)
 	d.pass = pass{
-		intent: i, layout: l, previous: l, preview: p, busy: map[string]bool{}, disturbed: map[string]bool{},
+		intent: i, layout: l, previous: l, preview: p, active: map[string]bool{}, affected: map[string]bool{},
 		abandoned: map[string]bool{}, unreachable: map[string]error{},
 	}
 }

@@ -15,13 +15,13 @@ import (
 // environment is what an expression is evaluated in.
 type environment struct {
 	*State
-	// pending holds the attributes that a previewed operation would have written. With hopeful, one that has a value
+	// pending holds the attributes that a previewed operation would have written. With keepStored, one that has a value
 	// is taken to keep it.
-	pending map[model.Cell]bool
-	hopeful bool
-	// earlier holds values that go before those of the state, and unborn names a node that is seen as it was at first.
+	pending    map[model.Cell]bool
+	keepStored bool
+	// earlier holds values that go before those of the state, and initial names a node that is seen as it was at first.
 	earlier attributes
-	unborn  string
+	initial string
 	inputs  map[string]any
 	dir     string
 }
@@ -53,8 +53,8 @@ func (env environment) attribute(cell model.Cell, initial value.Expr) value.Expr
 		return value.Const(v)
 	}
 	switch v, stored := env.Values[cell.Entity][cell.Key]; {
-	case cell.Entity == env.unborn:
-	case env.pending[cell] && (!stored || !env.hopeful):
+	case cell.Entity == env.initial:
+	case env.pending[cell] && (!stored || !env.keepStored):
 		return value.Expr{Function: value.Unknown}
 	case env.Progress[cell.Entity] != nil && cell.Key == model.StateKey:
 		return value.Const(env.Progress[cell.Entity].State)
@@ -83,7 +83,7 @@ func (env environment) values(exprs map[string]value.Expr) (values map[string]an
 // originOf returns what a create script would make its node from now.
 func (s *State) originOf(node string, create *model.Operation) *origin {
 	o := &origin{Saw: attributes{}}
-	o.Inputs, _, _ = environment{State: s, unborn: node}.values(create.Inputs) // if this fails, the script does not run
+	o.Inputs, _, _ = environment{State: s, initial: node}.values(create.Inputs) // if this fails, the script does not run
 	for _, cell := range create.Reads() {
 		if v, stored := s.Values[cell.Entity][cell.Key]; stored && cell.Entity != node {
 			o.Saw.set(cell, v)
@@ -103,7 +103,7 @@ func (env environment) host(h *model.Host) (*runner.Host, error) {
 	if h == nil {
 		return nil, nil
 	}
-	env.hopeful = true
+	env.keepStored = true
 	details, _, err := env.values(map[string]value.Expr{"endpoint.port": h.Port, "ssh_user": h.User})
 	if err != nil {
 		return nil, err

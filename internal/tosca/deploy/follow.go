@@ -88,7 +88,7 @@ func (w deploying) do(ctx context.Context, d *Deployment, name string, t model.T
 		w.reached[s.id()] = s
 		return w.advance(ctx, d, s)
 	}
-	if s.caller = callerPrefix(deployWorkflow) + name; d.begin(s.node).due(s) || d.busy[s.node] {
+	if s.caller = callerPrefix(deployWorkflow) + name; d.begin(s.node).due(s) || d.active[s.node] {
 		return d.call(ctx, s, model.Activity{}, false)
 	}
 	return nil
@@ -167,7 +167,7 @@ func (undeploying) do(ctx context.Context, d *Deployment, name string, t model.T
 	if s.caller = callerPrefix(undeployWorkflow) + name; s.Operation == nil || !p.touched() || p.deleting() && !p.due(s) {
 		return nil
 	}
-	return d.goPast(ctx, s.node, d.call(ctx, s, model.Activity{}, false), false)
+	return d.tolerate(ctx, s.node, d.call(ctx, s, model.Activity{}, false), false)
 }
 
 // dismantleCalled carries out a delete, or a delegated undeploy, and then takes the node's substitute apart.
@@ -175,7 +175,7 @@ func (d *Deployment) dismantleCalled(ctx context.Context, t model.Task, a model.
 	nodes := d.within(t.Node)
 	if a.Kind == "delegate" {
 		nodes = append(nodes, d.nodes[t.Node].Node)
-	} else if err := d.erase(ctx, d.called(t, a)); err != nil {
+	} else if err := d.deleteNode(ctx, d.called(t, a)); err != nil {
 		return err
 	}
 	for _, n := range slices.Backward(nodes) {

@@ -78,12 +78,12 @@ func isScript(op *model.Operation) bool {
 
 // layout is a model, indexed for deployment.
 type layout struct {
-	nodes map[string]*laidOut
+	nodes map[string]*indexedNode
 	// readers holds the steps whose inputs read each attribute.
 	readers map[model.Cell][]step
 }
 
-type laidOut struct {
+type indexedNode struct {
 	*model.Node
 	steps []step
 	// incoming holds the relationships with operations that end at the node or name it, and their sources.
@@ -100,9 +100,9 @@ type link struct {
 }
 
 func layOut(m *model.Model) layout {
-	l := layout{make(map[string]*laidOut, len(m.Nodes)), map[model.Cell][]step{}}
+	l := layout{make(map[string]*indexedNode, len(m.Nodes)), map[model.Cell][]step{}}
 	for _, n := range m.Nodes {
-		l.nodes[n.ID] = &laidOut{Node: n}
+		l.nodes[n.ID] = &indexedNode{Node: n}
 	}
 	for _, n := range m.Nodes {
 		if parent := l.nodes[n.Parent]; parent != nil {
@@ -134,7 +134,7 @@ func layOut(m *model.Model) layout {
 	return l
 }
 
-func (n *laidOut) stepsOf(p phase) []step {
+func (n *indexedNode) stepsOf(p phase) []step {
 	var steps []step
 	add := func(relationship string, operations map[string]*model.Operation) {
 		if op := operations[p.operation]; op != nil {
@@ -183,7 +183,7 @@ func own(n *model.Node, name string) step {
 }
 
 // find returns a step of the node's lifecycle, or nil.
-func (n *laidOut) find(key string) *step {
+func (n *indexedNode) find(key string) *step {
 	if i := slices.IndexFunc(n.steps, func(s step) bool { return s.key() == key }); i >= 0 {
 		return &n.steps[i]
 	}

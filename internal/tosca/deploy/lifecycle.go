@@ -35,7 +35,7 @@ func (p *progress) outdate(s step) {
 
 // enter begins the work on a node.
 func (d *Deployment) enter(n *model.Node) *progress {
-	d.disturbed[n.ID] = d.disturbed[n.ID] || slices.ContainsFunc(n.After, func(id string) bool { return d.disturbed[id] })
+	d.affected[n.ID] = d.affected[n.ID] || slices.ContainsFunc(n.After, func(id string) bool { return d.affected[id] })
 	return d.begin(n.ID)
 }
 
@@ -86,7 +86,7 @@ func (d *Deployment) advance(ctx context.Context, s step, c call, changesNode bo
 			return err
 		}
 	}
-	if c.planned, err = d.vet(ctx, s); err != nil {
+	if c.planned, err = d.planStep(ctx, s, nil); err != nil {
 		return err
 	}
 	if !due && (c.planned == nil || c.planned.Action == runner.None) {
@@ -103,7 +103,7 @@ func (d *Deployment) advance(ctx context.Context, s step, c call, changesNode bo
 // createsOnce reports whether a step is a create script that has made its node. Running it again would make a second
 // one, and the delete would find only that.
 func (d *Deployment) createsOnce(s step) bool {
-	deletes := func(n *laidOut) bool { return n != nil && n.Operations[opDelete] != nil }
+	deletes := func(n *indexedNode) bool { return n != nil && n.Operations[opDelete] != nil }
 	return s.key() == opCreate && isScript(s.Operation) && d.Progress[s.node].Origin != nil &&
 		(deletes(d.nodes[s.node]) || deletes(d.previous.nodes[s.node]))
 }
@@ -112,7 +112,7 @@ func (d *Deployment) createsOnce(s step) bool {
 // script has yet to finish.
 func (d *Deployment) checkOrigin(s step) (due bool, err error) {
 	p, env := d.Progress[s.node], d.environment(nil)
-	env.unborn, env.hopeful, env.dir = s.node, true, ""
+	env.initial, env.keepStored, env.dir = s.node, true, ""
 	inputs, unknown, err := env.values(s.Inputs)
 	if err != nil {
 		return false, fmt.Errorf("%s: %s: %s", s.node, s.name, d.redactor.Text(err.Error()))
@@ -121,7 +121,7 @@ func (d *Deployment) checkOrigin(s step) (due bool, err error) {
 		if d.preview == nil {
 			return false, fmt.Errorf("%s has to be replaced, since the input %s of its create has a new value: %w", s.node, name, ErrUnshown)
 		}
-		d.remade[s.node], d.preview.outdated = true, true
+		d.recreated[s.node], d.preview.outdated = true, true
 	} else if d.preview != nil && slices.ContainsFunc(s.Reads(), func(cell model.Cell) bool { return env.pending[cell] && cell.Entity != s.node }) {
 		d.preview.warn(s, "it reads what another operation will return; if that differs, deploy stops to ask before it replaces the node")
 	}
@@ -135,7 +135,7 @@ func (d *Deployment) checkOrigin(s step) (due bool, err error) {
 // prepareChange stops a node that is running, and tells its later steps and its sources that it is changing.
 func (d *Deployment) prepareChange(ctx context.Context, changing step) error {
 	n, p := d.nodes[changing.node], d.Progress[changing.node]
-	if stop := p.Stop; p.Running && stop != nil && d.renewed[n.ID] != runner.Gone {
+	if stop := p.Stop; p.Running && stop != nil && d.replaced[n.ID] != runner.Gone {
 		p.Stop = n.Operations[opStop] // if the old one fails, an edit can mend it
 		if err := d.perform(ctx, step{node: n.ID, name: opStop, Operation: stop}, stopping); err != nil {
 			return err

@@ -33,14 +33,19 @@ type call struct {
 var stopping = call{during: "stopping", after: "configured"}
 
 // perform runs one step and records it, both before and after.
-func (d *Deployment) perform(ctx context.Context, s step, c call) error {
+func (d *Deployment) perform(ctx context.Context, s step, c call) (err error) {
 	if d.failed || ctx.Err() != nil {
 		return errHalted
 	}
+	if c.planned == nil {
+		if c.planned, err = d.planStep(ctx, s, c.earlier); err != nil {
+			return err
+		}
+	}
 	p := d.begin(s.node)
+	first := p.Steps[s.key()] == ""
 	p.Steps[s.key()], p.State, p.Error = begun, cmp.Or(c.during, p.State), ""
-	d.busy[s.node], d.disturbed[s.node] = true, true
-	var err error
+	d.active[s.node], d.affected[s.node] = true, true
 	switch {
 	case d.preview != nil:
 		d.preview.list(d, s, c)
@@ -50,6 +55,9 @@ func (d *Deployment) perform(ctx context.Context, s step, c call) error {
 		err = d.inline(ctx, s.Workflow, c.inputs, inLifecycle{})
 	default:
 		err = d.execute(ctx, s, c)
+	}
+	if _, notBegun := errors.AsType[notBegunError](err); notBegun && first && s.Workflow == "" {
+		delete(p.Steps, s.key()) // so a removal has nothing to undo
 	}
 	if err != nil {
 		return d.fail(s.node, err)
@@ -63,6 +71,11 @@ func (d *Deployment) perform(ctx context.Context, s step, c call) error {
 	}
 	return d.save()
 }
+
+// notBegunError is the failure of a step whose artifact never started.
+type notBegunError struct{ error }
+
+func (e notBegunError) Unwrap() error { return e.error }
 
 func (d *Deployment) fail(node string, err error) error {
 	if p := d.edit(node); p != nil && !errors.Is(err, errHalted) {
@@ -89,7 +102,7 @@ func (d *Deployment) hostFor(s step) (*runner.Host, error) {
 	if host == nil || err != nil {
 		return nil, err
 	}
-	host.User, host.New = cmp.Or(d.SSHUser, host.User), d.disturbed[s.Host.Node] && !d.undeploy
+	host.User, host.New = cmp.Or(d.SSHUser, host.User), d.affected[s.Host.Node] && !d.undeploy
 	host.Dir = path.Join(".nubes-tosca-work", d.ID, fileName(s.node))
 	return host, nil
 }
@@ -103,7 +116,7 @@ func (d *Deployment) execute(ctx context.Context, s step, c call) error {
 		hostErr = d.unreachable[host.String()]
 	}
 	if err = cmp.Or(err, hostErr); err != nil {
-		return fmt.Errorf("%s: %s: %s", s.node, s.title(), d.redactor.Text(err.Error()))
+		return notBegunError{fmt.Errorf("%s: %s: %s", s.node, s.title(), d.redactor.Text(err.Error()))}
 	}
 	t, p := d.taskFor(s, inputs), d.edit(s.node)
 	if i := p.madeBy(t.Step); i < 0 && s.Runner.Declarative() {
@@ -111,11 +124,11 @@ func (d *Deployment) execute(ctx context.Context, s step, c call) error {
 	} else if i >= 0 && !p.Made[i].Whole {
 		p.Made[i] = t.made
 	}
-	unborn := p.Origin == nil
+	origin, reached := p.Origin, true
 	if s.key() == opCreate && isScript(s.Operation) {
 		p.Origin = d.originOf(s.node, s.Operation)
 	}
-	delete(d.forecasts, s.id())
+	delete(d.stepPlans, s.id())
 	err = d.work(ctx, t, func(ctx context.Context, r runner.Runner, job runner.Job) error {
 		job.Host, job.Planned, job.Outputs = host, c.planned, slices.Sorted(maps.Keys(s.Outputs))
 		job.Unset, job.Attached = unsetInputs(s.Operation, inputs), d.attached(s.Operation)
@@ -123,10 +136,7 @@ func (d *Deployment) execute(ctx context.Context, s step, c call) error {
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		if d.hide(outputs, false); errors.Is(err, runner.ErrUnreachable) {
-			// The script never began.
-			if d.unreachable[host.String()] = err; unborn {
-				p.Origin = nil
-			}
+			d.unreachable[host.String()], reached = err, false
 		}
 		if err != nil {
 			return err
@@ -134,6 +144,10 @@ func (d *Deployment) execute(ctx context.Context, s step, c call) error {
 		d.checkOutputs(s, outputs)
 		return d.keep(s, outputs)
 	})
+	if !reached {
+		d.edit(s.node).Origin = origin
+		return notBegunError{err}
+	}
 	if i := p.madeBy(t.Step); err == nil && i >= 0 {
 		t.Whole = true
 		p.Made[i] = t.made

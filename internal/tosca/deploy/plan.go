@@ -22,19 +22,19 @@ type intent struct {
 	undeploy bool
 	inputs   map[string]any
 
-	forecasts map[stepID]*forecast
+	stepPlans, destroyPlans map[stepID]*stepPlan
 	// accepted holds the losses that were shown.
 	accepted map[stepID][]string
-	// renewed holds the nodes that a module or service replaces, or finds gone, and remade those whose create script
+	// replaced holds the nodes that a module or service replaces, or finds gone, and recreated those whose create script
 	// has new inputs.
-	renewed map[string]runner.Action
-	remade  map[string]bool
+	replaced  map[string]runner.Action
+	recreated map[string]bool
 }
 
 func newIntent(next *model.Model) *intent {
 	return &intent{
-		next: next, forecasts: map[stepID]*forecast{}, accepted: map[stepID][]string{},
-		renewed: map[string]runner.Action{}, remade: map[string]bool{},
+		next: next, stepPlans: map[stepID]*stepPlan{}, destroyPlans: map[stepID]*stepPlan{}, accepted: map[stepID][]string{},
+		replaced: map[string]runner.Action{}, recreated: map[string]bool{},
 	}
 }
 
@@ -45,6 +45,9 @@ func (d *Deployment) Plan(ctx context.Context, next *model.Model, bundles map[st
 	if len(d.Progress) > 0 && !shared && next.Template != d.Model.Template {
 		return nil, fmt.Errorf("%s holds a deployment of %s, with which %s shares no node; name another folder with --state, or undeploy first",
 			d.dir, d.Model.Template, next.Template)
+	}
+	if err := d.checkStaysLocal(next); err != nil {
+		return nil, err
 	}
 	i := newIntent(next)
 	i.bundles = bundles
@@ -76,7 +79,7 @@ func (d *Deployment) plan(ctx context.Context, i *intent) (*Plan, error) {
 		p := &preview{operations: []Operation{}, pending: map[model.Cell]bool{}, removed: map[string]bool{}, losing: map[string]bool{}}
 		trial.beginPass(i, p)
 		if trial.hideAll(i.next.Secrets); first && len(d.Progress) > 0 {
-			trial.survey(ctx)
+			trial.prefetch(ctx)
 		}
 		trial.Parallel = 1
 		clear(i.accepted)
@@ -95,6 +98,7 @@ func (d *Deployment) plan(ctx context.Context, i *intent) (*Plan, error) {
 		if workflow := d.Model.Workflows[undeployWorkflow]; workflow != nil && !i.undeploy && len(p.removed) > 0 {
 			p.warn(step{}, "the workflow undeploy does not run for the nodes that an edit removes or replaces")
 		}
+		p.checkDeletes(i.next)
 		for _, e := range p.warnings {
 			d.warn(e.Node, e.Operation, e.Message)
 		}
@@ -105,6 +109,20 @@ func (d *Deployment) plan(ctx context.Context, i *intent) (*Plan, error) {
 
 func (p *preview) warn(s step, text string) {
 	p.warnings = append(p.warnings, Event{Node: s.node, Operation: s.title(), Message: text})
+}
+
+// checkDeletes warns of a delete that is a module of its own. One that names the node's module asks for what happens anyway.
+func (p *preview) checkDeletes(m *model.Model) {
+	for _, n := range m.Nodes {
+		del := own(n, opDelete)
+		makes := func(name string) bool {
+			op := n.Operations[name]
+			return op != nil && op.Bundle == del.Bundle && op.Entry == del.Entry
+		}
+		if del.Operation != nil && del.Runner.Declarative() && !slices.ContainsFunc([]string{opCreate, opConfigure, opStart}, makes) {
+			p.warn(del, "it never runs: a removal destroys what the node's modules made, and applies none")
+		}
+	}
 }
 
 // list records a step in place of running it.
@@ -132,6 +150,25 @@ func (p *preview) list(d *Deployment, s step, c call) {
 		op.Host, op.Address = s.Host.Node, host.String()
 	}
 	planned := cmp.Or(c.planned, &runner.Preview{})
+	d.accepted[s.id()] = planned.Losses
+	p.add(d, op, *planned)
+	p.expect(d, s, planned)
+}
+
+// listDestroy records the destruction of what a step made. If that would be refused, nothing may be removed before it.
+func (p *preview) listDestroy(ctx context.Context, d *Deployment, node string, m made) error {
+	f := d.askDestroyPlanner(ctx, node, m)
+	if f.err != nil && !d.Force {
+		return fmt.Errorf("%w\nNothing was changed. With --force, the rest is removed and this is left", f.err)
+	} else if f.err != nil {
+		p.warn(step{}, "--force will try, and go past: "+f.err.Error())
+	}
+	p.add(d, Operation{Node: node, Name: m.destroyName(), Runner: m.Runner, Artifact: m.Entry}, f.preview)
+	return nil
+}
+
+// add records an operation with what its runner said of it.
+func (p *preview) add(d *Deployment, op Operation, planned runner.Preview) {
 	redacted := func(texts []string) (shown []string) {
 		for _, text := range texts {
 			shown = append(shown, d.redactor.Text(text))
@@ -139,11 +176,7 @@ func (p *preview) list(d *Deployment, s step, c call) {
 		return shown
 	}
 	op.Losses, op.Changes, op.Drift = redacted(planned.Losses), redacted(planned.Changes), redacted(planned.Drift)
-	if len(planned.Losses) > 0 {
-		d.accepted[s.id()], p.losing[s.node] = planned.Losses, true
-	}
-	p.operations = append(p.operations, op)
-	p.expect(d, s, planned)
+	p.operations, p.losing[op.Node] = append(p.operations, op), p.losing[op.Node] || len(op.Losses) > 0
 }
 
 // expect records what a step would write. An attribute that it would write again is taken to stay the same, unless
@@ -181,13 +214,13 @@ func (d *Deployment) report(before *State) *Plan {
 	inside, stays := map[string]Change{}, map[string]bool{}
 	for _, n := range d.next.Nodes {
 		node := Node{ID: n.ID, Type: n.Type, Parent: n.Parent, Substitute: n.Substitute, Change: Keep, After: n.After, Properties: shown(n.Properties)}
-		old, another := before.Progress[n.ID], p.removed[n.ID] || d.renewed[n.ID] == runner.Replace || inside[n.ID] == Replace
+		old, another := before.Progress[n.ID], p.removed[n.ID] || d.replaced[n.ID] == runner.Replace || inside[n.ID] == Replace
 		switch {
-		case old == nil || d.renewed[n.ID] == runner.Gone && !p.losing[n.ID]:
+		case old == nil || d.replaced[n.ID] == runner.Gone && !p.losing[n.ID]:
 			node.Change = Create
 		case another || p.losing[n.ID]:
 			node.Change = Replace
-		case d.busy[n.ID] || inside[n.ID] != "" || !old.Up && d.Progress[n.ID].Up:
+		case d.active[n.ID] || inside[n.ID] != "" || !old.Up && d.Progress[n.ID].Up:
 			node.Change = Update
 		}
 		if node.Change == Replace && another {
@@ -202,7 +235,7 @@ func (d *Deployment) report(before *State) *Plan {
 		if !p.removed[n.ID] {
 			node.Change = Update
 		}
-		if !stays[n.ID] && (p.removed[n.ID] || d.busy[n.ID]) {
+		if !stays[n.ID] && (p.removed[n.ID] || d.active[n.ID]) {
 			plan.Nodes = append(plan.Nodes, node)
 		}
 	}

@@ -45,6 +45,8 @@ type progress struct {
 	Stop   *model.Operation `json:"stop,omitempty"`
 	Made   []made           `json:"made,omitempty"`
 	Origin *origin          `json:"origin,omitempty"`
+	// Unshown is the step before which a deployment last stopped for a loss. A plan asks its runner even if it is new.
+	Unshown string `json:"unshown,omitempty"`
 }
 
 // The marks of a step that has to run.

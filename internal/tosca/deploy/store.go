@@ -101,6 +101,7 @@ func Read(dir string) (*State, error) {
 		return nil, fmt.Errorf("%s is damaged (%w); restore it from a copy, since it is the only record of the deployment", path, err)
 	}
 	if s.Version == 1 {
+		s.Model.Local = true
 		s.addOrigins()
 	}
 	s.Version = formatVersion

@@ -14,9 +14,9 @@ import (
 	"terraform.local/nubes/internal/tosca/runner"
 )
 
-// tearDown takes down the doomed nodes and trims the others, each before those that it waits for.
+// tearDown takes down the nodes that must go and trims the others, each before those that it waits for.
 func (d *Deployment) tearDown(ctx context.Context, next layout) error {
-	d.judge(next)
+	d.findRemovals(next)
 	dependents := map[*model.Node][]*model.Node{}
 	for _, n := range d.Model.Nodes {
 		for _, other := range d.waitsFor(n) {
@@ -26,7 +26,7 @@ func (d *Deployment) tearDown(ctx context.Context, next layout) error {
 	backwards := slices.Clone(d.Model.Nodes)
 	slices.Reverse(backwards)
 	return d.each(ctx, backwards, func(n *model.Node) []*model.Node { return dependents[n] }, func(n *model.Node) error {
-		if d.doomed[n.ID] {
+		if d.removing[n.ID] {
 			return d.takeDown(ctx, n)
 		}
 		return d.trim(ctx, n, next.nodes[n.ID])
@@ -34,7 +34,7 @@ func (d *Deployment) tearDown(ctx context.Context, next layout) error {
 }
 
 // trim undoes what a node that stays has no more: relationships, and steps that made something.
-func (d *Deployment) trim(ctx context.Context, n *model.Node, successor *laidOut) error {
+func (d *Deployment) trim(ctx context.Context, n *model.Node, successor *indexedNode) error {
 	p := d.Progress[n.ID]
 	if p == nil {
 		return nil
@@ -44,7 +44,7 @@ func (d *Deployment) trim(ctx context.Context, n *model.Node, successor *laidOut
 		kept[r.ID] = true
 	}
 	for _, r := range slices.Backward(n.Relationships) {
-		if p.Linked[r.ID] && (!kept[r.ID] || d.doomed[r.Target] || d.renewed[r.Target] != "" || d.renewed[n.ID] != "") {
+		if p.Linked[r.ID] && (!kept[r.ID] || d.removing[r.Target] || d.replaced[r.Target] != "" || d.replaced[n.ID] != "") {
 			unlinked[r.ID] = true
 			if err := d.unlink(ctx, n, r); err != nil {
 				return err
@@ -79,7 +79,7 @@ func (d *Deployment) unlink(ctx context.Context, n *model.Node, r *model.Relatio
 	p := d.Progress[n.ID]
 	for _, name := range []string{"Configure.remove_target", "Configure.remove_source"} {
 		if s := (step{node: n.ID, name: name, relationship: r.ID, Operation: r.Operations[name]}); s.Operation != nil && p.due(s) {
-			if err := d.undo(ctx, s, call{}, d.renewed[r.Target] == runner.Gone); err != nil {
+			if err := d.undo(ctx, s, call{}, d.replaced[r.Target] == runner.Gone); err != nil {
 				return err
 			}
 		}
@@ -125,7 +125,7 @@ func (d *Deployment) dismantle(ctx context.Context, n *model.Node) error {
 	if err := d.stop(ctx, own(n, opStop)); err != nil {
 		return err
 	}
-	return d.erase(ctx, own(n, opDelete))
+	return d.deleteNode(ctx, own(n, opDelete))
 }
 
 func (p *progress) mayBeRunning() bool { return p.Running || p.Steps[opStart] == begun }
@@ -137,11 +137,11 @@ func (d *Deployment) stop(ctx context.Context, s step) error {
 	return d.undo(ctx, s, stopping, false)
 }
 
-// erase runs a node's delete, and destroys what its modules and services made.
-func (d *Deployment) erase(ctx context.Context, del step) error {
+// deleteNode runs a node's delete, and destroys what its modules and services made.
+func (d *Deployment) deleteNode(ctx context.Context, del step) error {
 	p := d.edit(del.node)
 	// What a create made before it failed is removed if that can be done, but does not hold up a mended one.
-	halfMade := p.Steps[opCreate] == begun && d.remade[del.node]
+	halfMade := p.Steps[opCreate] == begun && d.recreated[del.node]
 	if p.touched() && !p.deleting() {
 		p.Steps[opDelete] = stale
 	}
@@ -161,19 +161,19 @@ func (d *Deployment) erase(ctx context.Context, del step) error {
 
 // undo runs an operation of a removal. If what it works on may not exist, its failure is no obstacle.
 func (d *Deployment) undo(ctx context.Context, s step, c call, mayNotExist bool) error {
-	gone := d.orphaned[s.node] || d.renewed[s.node] == runner.Gone
-	if s.Host != nil && (d.orphaned[s.node] || d.renewed[s.Host.Node] == runner.Gone) {
+	gone := d.hostGone[s.node] || d.replaced[s.node] == runner.Gone
+	if s.Host != nil && (d.hostGone[s.node] || d.replaced[s.Host.Node] == runner.Gone) {
 		return nil // the address may be another machine's by now
 	}
 	if o := d.Progress[s.node].Origin; o != nil {
 		c.earlier = o.Saw
 	}
 	c.undoes = true
-	return d.goPast(ctx, s.node, d.perform(ctx, s, c), gone || mayNotExist)
+	return d.tolerate(ctx, s.node, d.perform(ctx, s, c), gone || mayNotExist)
 }
 
-// goPast turns the failure of an operation into a warning, if it is excused or the removal is forced.
-func (d *Deployment) goPast(ctx context.Context, node string, err error, excused bool) error {
+// tolerate turns the failure of an operation into a warning, if it is excused or the removal is forced.
+func (d *Deployment) tolerate(ctx context.Context, node string, err error, excused bool) error {
 	if err == nil || !excused && !d.Force || ctx.Err() != nil || errors.Is(err, errHalted) || errors.Is(err, errSaving) {
 		return err
 	}
@@ -192,28 +192,37 @@ func (d *Deployment) destroy(ctx context.Context, node string, m made) error {
 	if d.failed || ctx.Err() != nil {
 		return errHalted
 	}
-	t := task{node: node, name: "destroy", made: m}
-	if m.Step != opCreate {
-		t.name += " of " + m.Step
-	}
-	d.busy[node], d.disturbed[node] = true, true
+	d.active[node], d.affected[node] = true, true
 	if d.preview != nil {
-		d.preview.operations = append(d.preview.operations, Operation{Node: node, Name: t.name, Runner: m.Runner, Artifact: m.Entry})
-	} else if err := d.work(ctx, t, destroyJob); err != nil {
-		if err := d.goPast(ctx, node, d.fail(node, err), false); err != nil {
+		if err := d.preview.listDestroy(ctx, d, node, m); err != nil {
 			return err
 		}
-		if err := d.setAside(node, m); err != nil {
-			return err
-		}
-	}
-	if d.preview == nil {
-		delete(d.forecasts, stepID{node, m.Step})
+	} else if err := d.destroyNow(ctx, node, m); err != nil {
+		return err
 	}
 	p := d.edit(node)
 	p.Made = slices.DeleteFunc(p.Made, func(other made) bool { return other.Step == m.Step })
 	delete(p.Steps, m.Step)
 	return d.save()
+}
+
+func (d *Deployment) destroyNow(ctx context.Context, node string, m made) error {
+	delete(d.stepPlans, stepID{node, m.Step})
+	err := d.work(ctx, task{node: node, name: m.destroyName(), made: m}, destroyJob)
+	if err == nil {
+		return nil
+	}
+	if err := d.tolerate(ctx, node, d.fail(node, err), false); err != nil {
+		return err
+	}
+	return d.keepAbandoned(node, m)
+}
+
+func (m made) destroyName() string {
+	if m.Step == opCreate {
+		return "destroy"
+	}
+	return "destroy of " + m.Step
 }
 
 func destroyJob(ctx context.Context, r runner.Runner, job runner.Job) error {
@@ -225,13 +234,13 @@ func destroyJob(ctx context.Context, r runner.Runner, job runner.Job) error {
 	return os.RemoveAll(job.Dir)
 }
 
-// setAside keeps the only record of what could not be destroyed.
-func (d *Deployment) setAside(node string, m made) error {
-	shelf := filepath.Join(d.dir, "abandoned")
-	if err := os.MkdirAll(shelf, 0o700); err != nil {
+// keepAbandoned keeps the only record of what could not be destroyed.
+func (d *Deployment) keepAbandoned(node string, m made) error {
+	parent := filepath.Join(d.dir, "abandoned")
+	if err := os.MkdirAll(parent, 0o700); err != nil {
 		return err
 	}
-	dir, err := os.MkdirTemp(shelf, fileName(node)+"-")
+	dir, err := os.MkdirTemp(parent, fileName(node)+"-")
 	if err != nil {
 		return err
 	}
@@ -241,16 +250,15 @@ func (d *Deployment) setAside(node string, m made) error {
 
 // forget drops the record and the folders of a node that is removed.
 func (d *Deployment) forget(ctx context.Context, n *model.Node) error {
-	touched := d.Progress[n.ID].touched()
 	if d.preview != nil {
 		d.preview.removed[n.ID] = true
-	} else if touched && !d.orphaned[n.ID] && !d.abandoned[n.ID] {
+	} else if d.Progress[n.ID].touched() && !d.hostGone[n.ID] && !d.abandoned[n.ID] {
 		d.cleanHost(ctx, n)
 	}
 	d.edit(n.ID)
 	delete(d.Progress, n.ID)
 	delete(d.editValues(n.ID), n.ID)
-	if d.preview != nil || !touched {
+	if d.preview != nil {
 		return nil
 	}
 	return os.RemoveAll(d.workDir(n.ID))

@@ -22,6 +22,8 @@ type Model struct {
 	Groups    []Group              `json:"groups,omitempty"`
 	Policies  []Group              `json:"policies,omitempty"`
 	Secrets   value.Secrets        `json:"secrets,omitempty"`
+	// Local marks a model of format 1, which ran every operation on the machine that deploys, whatever its host.
+	Local bool `json:"local,omitempty"`
 }
 
 // Node is one instance of a node template.

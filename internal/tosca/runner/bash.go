@@ -35,7 +35,7 @@ func (Bash) Run(ctx context.Context, job Job) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, run := script{Job: job}, script.runHere
+	s, run := script{Job: job}, script.runLocal
 	for name, v := range job.Inputs {
 		if strings.Contains(name, "=") || strings.Contains(name+value.Text(v), "\x00") {
 			return nil, fmt.Errorf("input %q cannot be an environment variable: its name holds = or its value a NUL", name)
@@ -46,7 +46,7 @@ func (Bash) Run(ctx context.Context, job Job) (map[string]any, error) {
 		s.options = []string{string(options[1])}
 	}
 	if job.Host != nil {
-		run = script.runThere
+		run = script.runRemote
 	}
 	inherited, exported, err := run(s, ctx)
 	if err != nil {
@@ -69,7 +69,7 @@ func variables(saved string) map[string]any {
 	return all
 }
 
-func (s script) runHere(ctx context.Context) (inherited, exported string, err error) {
+func (s script) runLocal(ctx context.Context) (inherited, exported string, err error) {
 	file, err := unpack(s.Job, s.Dir)
 	if err != nil {
 		return "", "", err

@@ -31,8 +31,8 @@ var (
 	remoteFolder = regexp.MustCompile(`nubes-tosca-folder=(/[^\r\n]*)`)
 )
 
-// runThere sends the files with one call of ssh, which is safe to repeat, and runs the script with another, which is not.
-func (s script) runThere(ctx context.Context) (inherited, exported string, err error) {
+// runRemote sends the files with one call of ssh, which is safe to repeat, and runs the script with another, which is not.
+func (s script) runRemote(ctx context.Context) (inherited, exported string, err error) {
 	archive, err := s.pack()
 	defer os.Remove(archive)
 	if err != nil {
@@ -47,14 +47,14 @@ func (s script) runThere(ctx context.Context) (inherited, exported string, err e
 	if folder == nil {
 		return "", "", fmt.Errorf("%s took no files; does the account have a shell? It said: %s", s.Host, said)
 	}
-	stdin, orders, err := os.Pipe()
+	stdin, request, err := os.Pipe()
 	if err != nil {
 		return "", "", err
 	}
 	defer stdin.Close()
-	defer orders.Close() // only now, since its end stops the script
-	text := s.orders(folder[1])
-	go func() { _, _ = orders.WriteString(text) }() // if this fails, so does ssh
+	defer request.Close() // only now, since its end stops the script
+	text := s.request(folder[1])
+	go func() { _, _ = request.WriteString(text) }() // if this fails, so does ssh
 
 	run := s.ssh(fmt.Sprintf("sh -c 'cd %s && exec bash %s/remote.bash'", s.Host.Dir, ownFolder))
 	run.stdin, run.stdout = stdin, nil
@@ -96,8 +96,8 @@ func (s script) pack() (string, error) {
 	return file.Name(), errors.Join(err, archive.Close(), file.Close())
 }
 
-// orders returns the standard input of remote.bash, for a job whose files are in folder.
-func (s script) orders(folder string) string {
+// request returns the standard input of remote.bash, for a job whose files are in folder.
+func (s script) request(folder string) string {
 	var moves, env []string
 	for _, bundle := range s.Attached {
 		here, there := bundle+string(filepath.Separator), path.Join(folder, attachedFolder(bundle))+"/"

@@ -27,7 +27,7 @@ type Job struct {
 	Timeout time.Duration
 	// New is set when a step that has never run is planned before the user agrees. There is then no Dir and no Log.
 	New bool
-	// Planned is what a Planner said of this very job.
+	// Planned is what a Planner said of this very job. Its Run always has one.
 	Planned *Preview
 	// Log is a file rather than a pipe, so that a server which a script starts can outlive the deployment.
 	Log *os.File
@@ -53,10 +53,16 @@ type Planner interface {
 	Plan(ctx context.Context, job Job) (Preview, error)
 }
 
+// DestroyPlanner is a Destroyer that can tell what Destroy would do, and changes nothing for that. It is asked while
+// the nodes that go first still exist, so its error means that Destroy would be refused without them too.
+type DestroyPlanner interface {
+	PlanDestroy(ctx context.Context, job Job) (Preview, error)
+}
+
 // Action is what Run would do to the thing that a job stands for.
 type Action string
 
-// The actions. After Replace, and after Gone, which makes again what was deleted outside, the thing is another one.
+// The actions. After Replace, and after Gone, which makes again what was deleted outside, it is a new thing.
 const (
 	None    Action = "none"
 	Create  Action = "create"
@@ -65,7 +71,7 @@ const (
 	Gone    Action = "gone"
 )
 
-// Preview is what Run would do. Its texts are shown to the user.
+// Preview is what Run, or Destroy, would do. Its texts are shown to the user.
 type Preview struct {
 	Action Action
 	// Losses names what would be destroyed, and Changes what else would happen. Drift says what was changed outside.

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +14,7 @@ import (
 // ErrUnreachable is the cause of a job's failure if ssh could not log in to its host.
 var ErrUnreachable = errors.New("cannot log in")
 
-// How long ssh is tried again. A new machine opens its port before it has its user's key.
+// How long ssh is tried again, unless the job has a limit. A new machine opens its port before it has its user's key.
 const (
 	waitForNewHost = 5 * time.Minute
 	waitForNewKey  = 90 * time.Second
@@ -49,7 +50,7 @@ func reach(ctx context.Context, job Job, command, input string, anyAnswer bool) 
 		fmt.Fprint(job.Log, said)
 		patience, remedy := waitForHost, "check the address, and that endpoint.port is the port of SSH"
 		if host.New {
-			patience = waitForNewHost
+			patience, remedy = cmp.Or(job.Timeout, waitForNewHost), remedy+"; if it boots slowly, give it time with --timeout DURATION"
 		}
 		switch {
 		case strings.Contains(said, "Host key verification failed"):
@@ -70,7 +71,7 @@ func reach(ctx context.Context, job Job, command, input string, anyAnswer bool) 
 		}
 		select {
 		case <-ctx.Done():
-			return "", ctx.Err()
+			return "", fmt.Errorf("%w to %s: %w", ErrUnreachable, host, ctx.Err())
 		case <-time.After(pause):
 		}
 	}

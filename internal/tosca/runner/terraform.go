@@ -6,13 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/google/renameio/v2/maybe"
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tfcli"
 	"terraform.local/nubes/internal/tosca/value"
 )
@@ -27,8 +30,6 @@ type Terraform struct{}
 type module struct {
 	cli tfcli.CLI
 	dir string
-	// planned says that a saved plan waits in the job's folder.
-	planned bool
 }
 
 // initializing serializes init, since a shared plugin cache is not safe for two at once.
@@ -102,7 +103,7 @@ func (m module) command(job Job, name string, args ...string) process {
 	p.dir, p.savesState = m.dir, true
 	// These are meant for the user's own configuration.
 	p.unset = []string{"TF_WORKSPACE", "TF_CLI_ARGS", "TF_CLI_ARGS_" + name}
-	p.env = []string{"TF_DATA_DIR=" + filepath.Join(job.Dir, "data"), "TF_IN_AUTOMATION=1", "TF_INPUT=0"}
+	p.env = []string{"TF_DATA_DIR=" + filepath.Join(job.Dir, "data"), "TF_IN_AUTOMATION=1", "TF_INPUT=0", "NUBES_SKIP_KEY_CHECK=1"}
 	return p
 }
 
@@ -124,53 +125,57 @@ func (m module) read(ctx context.Context, job Job, name string, args ...string) 
 	return []byte(text), nil
 }
 
-// Plan implements Planner.
-func (Terraform) Plan(ctx context.Context, job Job) (Preview, error) {
-	if job.New {
-		return Preview{Action: Create}, nil
+// plan saves a plan of the module in a file, and returns it.
+func (m module) plan(ctx context.Context, job Job, file string, args ...string) (*tfjson.Plan, error) {
+	if err := m.run(ctx, job, "plan", append(args, "-state="+statePath(job), "-out="+file)...); err != nil {
+		return nil, err
 	}
-	m, err := prepare(ctx, job)
-	if err != nil || !hasState(job) {
-		return Preview{Action: Create, Saved: m}, err
-	}
-	if err := m.run(ctx, job, "plan", "-state="+statePath(job), "-out="+planPath(job)); err != nil {
-		return Preview{}, err
-	}
-	text, err := m.read(ctx, job, "show", planPath(job))
+	text, err := m.read(ctx, job, "show", file)
 	if err != nil {
-		return Preview{}, err
+		return nil, err
 	}
 	var plan tfjson.Plan
 	plan.UseJSONNumber(true)
 	if err := json.Unmarshal(text, &plan); err != nil {
-		return Preview{}, fmt.Errorf("reading the module's plan: %w", err)
+		return nil, fmt.Errorf("reading the module's plan: %w", err)
 	}
-	preview := summarize(&plan)
 	for _, change := range plan.OutputChanges {
 		if change.AfterSensitive == true {
 			job.Hide(change.After)
 		}
 	}
-	m.planned = true
+	return &plan, nil
+}
+
+// Plan implements Planner. A new module is planned just before it runs, since it may import what it then replaces.
+func (Terraform) Plan(ctx context.Context, job Job) (Preview, error) {
+	if job.New {
+		return Preview{Action: Create}, nil
+	}
+	m, err := prepare(ctx, job)
+	if err != nil {
+		return Preview{}, err
+	}
+	plan, err := m.plan(ctx, job, planPath(job))
+	if err != nil {
+		return Preview{}, err
+	}
+	declared := slices.Sorted(maps.Keys(plan.Config.RootModule.Variables))
+	for _, name := range slices.Sorted(maps.Keys(job.Inputs)) {
+		if !slices.Contains(declared, name) {
+			job.Warn(fmt.Sprintf("input %q has no effect: the module has no such variable%s", name, suggest.Hint(name, declared)))
+		}
+	}
+	preview := summarize(plan)
 	preview.Saved = m
 	return preview, nil
 }
 
-// Run implements Runner.
-func (t Terraform) Run(ctx context.Context, job Job) (map[string]any, error) {
-	if job.Planned == nil {
-		preview, err := t.Plan(ctx, job)
-		if err != nil {
-			return nil, err
-		}
-		job.Planned = &preview
-	}
-	m, what := job.Planned.Saved.(module), "-auto-approve"
-	if m.planned {
-		what = planPath(job)
-		defer os.Remove(what)
-	}
-	if err := m.run(ctx, job, "apply", "-state="+statePath(job), what); err != nil {
+// Run implements Runner. It applies the saved plan.
+func (Terraform) Run(ctx context.Context, job Job) (map[string]any, error) {
+	m := job.Planned.Saved.(module)
+	defer os.Remove(planPath(job))
+	if err := m.run(ctx, job, "apply", "-state="+statePath(job), planPath(job)); err != nil {
 		return nil, err
 	}
 	text, err := m.read(ctx, job, "output", "-state="+statePath(job))
@@ -193,6 +198,24 @@ func (t Terraform) Run(ctx context.Context, job Job) (map[string]any, error) {
 	return outputs, nil
 }
 
+// PlanDestroy implements DestroyPlanner. It goes by the state alone.
+func (Terraform) PlanDestroy(ctx context.Context, job Job) (Preview, error) {
+	if !hasState(job) {
+		return Preview{}, nil
+	}
+	m, err := prepare(ctx, job)
+	if err != nil {
+		return Preview{}, err
+	}
+	file := filepath.Join(job.Dir, "destroy.tfplan")
+	defer os.Remove(file)
+	plan, err := m.plan(ctx, job, file, "-destroy", "-refresh=false")
+	if err != nil {
+		return Preview{}, err
+	}
+	return Preview{Losses: summarize(plan).Losses}, nil
+}
+
 // Destroy implements Destroyer.
 func (Terraform) Destroy(ctx context.Context, job Job) error {
 	// An apply that failed on the module or its inputs made nothing, and destroy would fail on them as well.
@@ -203,5 +226,13 @@ func (Terraform) Destroy(ctx context.Context, job Job) error {
 	if err != nil {
 		return err
 	}
-	return m.run(ctx, job, "destroy", "-state="+statePath(job), "-auto-approve")
+	plan := []string{"-destroy", "-state=" + statePath(job), "-out=" + planPath(job)}
+	// A refresh also reads the data sources, which fail on a machine that is gone.
+	if err = m.run(ctx, job, "plan", plan...); err != nil && ctx.Err() == nil {
+		err = m.run(ctx, job, "plan", append(plan, "-refresh=false")...)
+	}
+	if err != nil {
+		return err
+	}
+	return m.run(ctx, job, "apply", "-state="+statePath(job), planPath(job))
 }

@@ -2,6 +2,7 @@ package deploy
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -12,13 +13,13 @@ import (
 	"terraform.local/nubes/internal/tosca/value"
 )
 
-// judge finds the nodes that must go: those that the next model lacks, and those that cannot be changed in place.
-func (d *Deployment) judge(next layout) {
-	d.doomed, d.orphaned = map[string]bool{}, map[string]bool{}
-	// fates holds the nodes that will be other ones afterwards.
-	fates := maps.Clone(d.renewed)
-	// gutted holds the abstract nodes that have such a one inside.
-	carriers, gutted := map[carrier]runner.Action{}, map[string]bool{}
+// findRemovals finds the nodes that must go: those that the next model lacks, and those that cannot be changed in place.
+func (d *Deployment) findRemovals(next layout) {
+	d.removing, d.hostGone = map[string]bool{}, map[string]bool{}
+	// actions holds Replace or Gone for each node that will be made anew.
+	actions := maps.Clone(d.replaced)
+	// replacedInside holds the abstract nodes that have such a one inside.
+	hosts, replacedInside := map[hostRef]runner.Action{}, map[string]bool{}
 	for _, n := range d.Model.Nodes {
 		p, successor := d.Progress[n.ID], next.nodes[n.ID]
 		if p == nil && successor != nil {
@@ -26,21 +27,21 @@ func (d *Deployment) judge(next layout) {
 		}
 		below := runner.Action("")
 		for _, r := range n.Relationships {
-			if c := (carrier{r.Target, r.Via}); r.HostedOn || r.BindsTo {
-				if _, known := carriers[c]; !known {
-					if carriers[c] = fates[c.target]; carriers[c] == "" && gutted[c.abstract()] {
-						carriers[c] = d.fateInside(c, fates, next)
+			if c := (hostRef{r.Target, r.Via}); r.HostedOn || r.BindsTo {
+				if _, known := hosts[c]; !known {
+					if hosts[c] = actions[c.target]; hosts[c] == "" && replacedInside[c.abstract()] {
+						hosts[c] = d.actionInside(c, actions, next)
 					}
 				}
-				below = worse(below, carriers[c])
+				below = worse(below, hosts[c])
 			}
 		}
-		d.doomed[n.ID] = below != "" || successor == nil || d.remade[n.ID] || p.deleting() || d.differs(n, successor.Node)
-		d.orphaned[n.ID] = below == runner.Gone
-		if d.doomed[n.ID] {
-			fates[n.ID] = worse(below, runner.Replace)
+		d.removing[n.ID] = below != "" || successor == nil || d.recreated[n.ID] || p.deleting() || d.differs(n, successor.Node)
+		d.hostGone[n.ID] = below == runner.Gone
+		if d.removing[n.ID] {
+			actions[n.ID] = worse(below, runner.Replace)
 		}
-		gutted[n.Parent] = gutted[n.Parent] || gutted[n.ID] || fates[n.ID] != "" && successor != nil
+		replacedInside[n.Parent] = replacedInside[n.Parent] || replacedInside[n.ID] || actions[n.ID] != "" && successor != nil
 	}
 }
 
@@ -52,28 +53,28 @@ func worse(a, b runner.Action) runner.Action {
 	return a
 }
 
-// carrier is a host, or the machine of a port: the node at which the relationship ends, and the abstract one around it.
-type carrier struct{ target, via string }
+// hostRef is a host, or the machine of a port: the node at which the relationship ends, and the abstract one around it.
+type hostRef struct{ target, via string }
 
-func (c carrier) abstract() string { return cmp.Or(c.via, c.target) }
+func (c hostRef) abstract() string { return cmp.Or(c.via, c.target) }
 
-// fateInside says whether a carrier is replaced or gone with a node of its substitute. Any of those may be the real
-// thing behind it, but for those that the target itself is made from, and those that are hosted in their turn.
-func (d *Deployment) fateInside(c carrier, fates map[string]runner.Action, next layout) (fate runner.Action) {
+// actionInside says whether an abstract host is replaced or gone because a node of its substitute is. Any of those
+// may be the machine, except those that the relationship's target waits for, and those that are hosted themselves.
+func (d *Deployment) actionInside(c hostRef, actions map[string]runner.Action, next layout) (action runner.Action) {
 	abstract := c.abstract()
 	var madeFrom []*model.Node
 	for _, n := range d.within(abstract) {
-		if fates[n.ID] == "" || next.nodes[n.ID] == nil || isInstanceOf(n.ID, c.target) || d.hostedWithin(n, abstract) {
+		if actions[n.ID] == "" || next.nodes[n.ID] == nil || isInstanceOf(n.ID, c.target) || d.hostedWithin(n, abstract) {
 			continue
 		}
 		if madeFrom == nil && c.via != "" {
 			madeFrom, _ = graph.Sort([]*model.Node{d.nodes[c.target].Node}, d.waitsFor)
 		}
 		if !slices.Contains(madeFrom, n) {
-			fate = worse(fate, fates[n.ID])
+			action = worse(action, actions[n.ID])
 		}
 	}
-	return fate
+	return action
 }
 
 // hostedWithin reports whether a node is hosted on another of the same substitute.
@@ -95,7 +96,7 @@ func hostOf(n *model.Node) string {
 	return ""
 }
 
-// differs reports whether an edit has made another thing of a node that has begun.
+// differs reports whether an edit to a node that has begun cannot be made in place.
 func (d *Deployment) differs(n, successor *model.Node) bool {
 	if successor.Type != n.Type || hostOf(n) != "" && hostOf(successor) != hostOf(n) {
 		return true
@@ -134,6 +135,34 @@ func (d *Deployment) moves(old, next *model.Operation) bool {
 	return !slices.ContainsFunc(old.Host.Addresses, func(a value.Expr) bool {
 		return slices.ContainsFunc(next.Host.Addresses, func(b value.Expr) bool { return a.Text() == b.Text() })
 	})
+}
+
+// checkStaysLocal refuses to move the scripts of a model of format 1 to their hosts. That would replace their nodes,
+// though the user may have changed nothing.
+func (d *Deployment) checkStaysLocal(next *model.Model) error {
+	if !d.Model.Local {
+		return nil
+	}
+	env := environment{State: d.State}
+	for _, n := range next.Nodes {
+		if p := d.Progress[n.ID]; p == nil || !p.touched() {
+			continue
+		}
+		operations := map[string]*model.Operation{}
+		maps.Copy(operations, n.Operations)
+		for _, r := range n.Relationships {
+			for name, op := range r.Operations {
+				operations[r.ID+" "+name] = op
+			}
+		}
+		for _, name := range slices.Sorted(maps.Keys(operations)) {
+			if host, err := env.host(operations[name].Host); host != nil || err != nil {
+				return fmt.Errorf("%s: %s would run on %s, but an earlier release deployed the node on this machine. To keep it here, give %[3]s "+
+					"the address localhost, or the operation \"operation_host: ORCHESTRATOR\". To move it, undeploy first", n.ID, name, operations[name].Host.Node)
+			}
+		}
+	}
+	return nil
 }
 
 // differs names an input that has another value than at first, of those that are known.
