@@ -17,7 +17,7 @@ service_template:
       validation: { $valid_values: [$value, [1, 2, 4, 8]] }
 
   node_templates:
-    server:
+    machine:
       type: simple:Compute
       directives: [substitute]
       count: { $get_input: servers }
@@ -32,4 +32,4 @@ service_template:
 
   outputs:
     addresses:
-      value: { $get_attribute: [server, ALL, private_address] }
+      value: { $get_attribute: [machine, ALL, private_address] }

@@ -97,7 +97,7 @@ func (u tenant) servers(node string) (all []server) {
 			Addresses     map[string]json.RawMessage
 		}
 	}
-	u.call(http.MethodGet, "nova", "/servers/detail?name="+node+"-server", &found)
+	u.call(http.MethodGet, "nova", "/servers/detail?name="+node+"-", &found)
 	for _, s := range found.Servers {
 		var flavor struct{ Flavor struct{ Name string } }
 		var image struct{ Name string }
@@ -187,6 +187,7 @@ func TestPeersOpenStack(t *testing.T) {
 	var stories sync.WaitGroup
 	for name, story := range map[string]func(tenant){
 		"floating IP": tenant.floatingIP, "port": tenant.port, "two deployments": tenant.twoDeployments, "nothing fits": tenant.nothingFits,
+		"TOSCA 2.0": tenant.example20,
 	} {
 		stories.Go(func() { t.Run(name, func(t *testing.T) { story(newTenant(t, cloud)) }) })
 	}
@@ -214,6 +215,15 @@ func (u tenant) floatingIP() {
 
 	u.call(http.MethodDelete, "neutron", "/v2.0/floatingips/"+address[0], nil)
 	u.wantIn(u.deploy(args...).Stderr, "outside: openstack_networking_floatingip_v2.this is gone")
+	address = floating()
+	u.want(len(address), 1)
+
+	u.call(http.MethodDelete, "nova", "/servers/"+want.ID, nil)
+	u.await(func() bool { return len(u.neutron("ports", "device_id="+want.ID)) == 0 })
+	u.wantIn(u.deploy(args...).Stderr, "outside: openstack_compute_instance_v2.this is gone")
+	want.ID = ""
+	want.ID = u.only("web", want)
+	u.want(u.neutron("floatingips", "id="+address[0]), []string(nil))
 	address = floating()
 	u.want(len(address), 1)
 
@@ -257,6 +267,17 @@ func (u tenant) twoDeployments() {
 	u.tosca("undeploy", "--yes", "--state", "first")
 	u.only("twin", server{Flavor: "m1.tiny", Image: ubuntu, Networks: []string{"private"}, Open: []string{"tcp 22-22"}})
 	u.want(u.changes("t.yaml", "--tag", "openstack", "--state", "second", "--input", publicKey), map[string]deploy.Change{})
+}
+
+func (u tenant) example20() {
+	u.deploy("servers-2.0.yaml", "--tag", "openstack")
+	all := u.servers("machine")
+	u.want([]int{len(all), len(u.outputs()["addresses"].([]any))}, []int{2, 2})
+	for _, s := range all {
+		u.want(s, server{s.ID, "m1.medium", ubuntu, []string{"private"}, []string{"tcp 22-22"}})
+	}
+	u.undeploy()
+	u.want(u.servers("machine"), []server(nil))
 }
 
 func (u tenant) nothingFits() {

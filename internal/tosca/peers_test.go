@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -16,8 +17,9 @@ import (
 	"terraform.local/nubes/internal/tftest"
 )
 
-func (u user) usePeers() {
-	u.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(tftest.Peer(u.t, "ansible-playbook")))
+// usePeers puts Ansible on PATH, and some folders at its front.
+func (u user) usePeers(first ...string) {
+	u.Setenv("PATH", strings.Join(append(first, os.Getenv("PATH"), filepath.Dir(tftest.Peer(u.t, "ansible-playbook"))), string(os.PathListSeparator)))
 	u.Setenv("LC_ALL", "C.UTF-8")
 }
 
@@ -89,12 +91,21 @@ func newAWSUser(t *testing.T) user {
 	return u
 }
 
-func TestPeersServerOnAWS(t *testing.T) {
+func TestPeersExample20OnAWS(t *testing.T) {
 	u := newAWSUser(t)
-	u.deploy("server.yaml", "--tag", "aws")
-	u.want(u.machines(), [][]string{{"running", "t3.medium", u.outputs()["address"].(string)}})
+	u.deploy("servers-2.0.yaml", "--tag", "aws")
+	var addresses []any
+	for _, machine := range u.machines() {
+		u.want(machine[:2], []string{"running", "t3.medium"})
+		addresses = append(addresses, machine[2])
+	}
+	u.want(sorted(addresses), sorted(u.outputs()["addresses"].([]any)))
 	u.undeploy()
-	u.want(u.machines(), [][]string{{"terminated", "t3.medium"}})
+	u.want(u.machines(), [][]string{{"terminated", "t3.medium"}, {"terminated", "t3.medium"}})
+}
+
+func sorted(texts []any) []any {
+	return slices.SortedFunc(slices.Values(texts), func(a, b any) int { return strings.Compare(a.(string), b.(string)) })
 }
 
 // It does not undeploy: on the emulator the provider waits minutes for an interface to detach.

@@ -57,12 +57,14 @@ func (u user) wantEcho(implementation string) {
 	u.t.Helper()
 	u.Write("t.yaml", echoing(implementation))
 	shown := u.tosca("plan", "t.yaml").Stdout
-	result := u.deploy("t.yaml", "--input", "text="+awkward)
+	result := u.tosca("deploy", "--yes", "t.yaml", "--input", "text="+awkward)
+	logs := u.logs() // the next plan writes its own anew
+	u.want(u.plan("t.yaml", "--input", "text="+awkward).Changes(), false)
 	u.want(u.outputs(), map[string]any{
 		"echo": awkward, "count": 42.0, "items": []any{"a", map[string]any{"b": "{{ c }}"}}, "digits": "007", "url": "https://made-s3cr3t@host",
 	})
-	u.wantIn(u.logs(), "(sensitive)")
-	if shown += result.Stdout + result.Stderr + u.logs() + u.tosca("status", "--json").Stdout + u.tosca("outputs").Stdout; strings.Contains(shown, "s3cr3t") {
+	u.wantIn(logs, "(sensitive)")
+	if shown += result.Stdout + result.Stderr + logs + u.logs() + u.tosca("status", "--json").Stdout + u.tosca("outputs").Stdout; strings.Contains(shown, "s3cr3t") {
 		u.t.Errorf("a secret is shown:\n%s", shown)
 	}
 }

@@ -92,6 +92,10 @@ func (d *Deployment) advance(ctx context.Context, s step, c call, changesNode bo
 	if !due && (c.planned == nil || c.planned.Action == runner.None) {
 		return nil
 	}
+	if c.planned != nil && c.planned.Action == runner.None && d.appliedAsPlanned(s) {
+		d.edit(s.node).Steps[s.key()] = digest(s.Operation)
+		return d.keep(s, c.planned.Outputs)
+	}
 	if changesNode {
 		if err := d.prepareChange(ctx, s); err != nil {
 			return err

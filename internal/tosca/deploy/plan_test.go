@@ -31,6 +31,7 @@ func TestPlanShowsWhatApplyDoes(t *testing.T) {
 		},
 		"a new input of a later script": {func(s *site) { s.edit("setting: x", "setting: y") }, "app:update", "host1", "app.configure=y@host1"},
 		"a module updates":              {func(s *site) { s.edit("size: small", "size: large") }, "vm:update", "resize", "vm.update"},
+		"a module gets an unset input":  {func(s *site) { s.edit("inputs: { image:", "inputs: { zone: null, image:") }, "", "", ""},
 		"a module replaces the host": {
 			func(s *site) { s.edit("image: old", "image: new") },
 			"vm:replace app:replace", `"losses":["disk"]`, "app.delete=a@host1 vm.replace app.create=a@host2 app.configure=x@host2",

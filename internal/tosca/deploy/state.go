@@ -41,12 +41,17 @@ type progress struct {
 	Steps map[string]string `json:"steps"`
 	// Linked holds the relationships whose operations have begun.
 	Linked map[string]bool `json:"linked"`
+	// Unshown is the step before which a deployment last stopped for a loss. A plan asks its runner even if it is new.
+	Unshown string `json:"unshown,omitempty"`
+	reversal
+}
+
+// reversal is what it takes to undo a node's work.
+type reversal struct {
 	// Stop is the stop operation that goes with the start that ran.
 	Stop   *model.Operation `json:"stop,omitempty"`
 	Made   []made           `json:"made,omitempty"`
 	Origin *origin          `json:"origin,omitempty"`
-	// Unshown is the step before which a deployment last stopped for a loss. A plan asks its runner even if it is new.
-	Unshown string `json:"unshown,omitempty"`
 }
 
 // The marks of a step that has to run.

@@ -64,6 +64,19 @@ func (d *Deployment) replaces(s step, p runner.Preview) bool {
 	return makesNode && (p.Action == runner.Replace || p.Action == runner.Gone) && d.Progress[s.node].madeBy(s.key()) >= 0
 }
 
+// appliedAsPlanned reports whether a step last succeeded with the very files and inputs that were just planned. Its
+// operation may differ all the same, as when a later catalog gives a service one more optional parameter.
+func (d *Deployment) appliedAsPlanned(s step) bool {
+	p := d.Progress[s.node]
+	i := p.madeBy(s.key())
+	if i < 0 || !p.Made[i].Whole || p.Steps[s.key()] == begun {
+		return false
+	}
+	applied := p.Made[i]
+	applied.Whole = false
+	return d.stepPlans[s.id()].of == value.JSON(applied)
+}
+
 // previewStep is planStep before the user agrees. What depends on work that is still to do is left for later.
 func (d *Deployment) previewStep(ctx context.Context, s step) (*runner.Preview, error) {
 	env, p := d.environment(nil), d.Progress[s.node]

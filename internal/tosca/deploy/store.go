@@ -9,6 +9,8 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
+	"slices"
 
 	"github.com/google/renameio/v2/maybe"
 
@@ -26,8 +28,10 @@ const stateFile = "instance.json"
 type change struct {
 	// Of Steps and Linked, Progress holds only the entries that differ, with zero values for those that are gone.
 	Progress map[string]*progress `json:"progress,omitempty"`
-	Values   attributes           `json:"values,omitempty"`
-	Secrets  value.Secrets        `json:"secrets,omitempty"`
+	// SameReversal holds the nodes of Progress whose reversal, which may be large, is left out since it is unchanged.
+	SameReversal map[string]bool `json:"same_reversal,omitempty"`
+	Values       attributes      `json:"values,omitempty"`
+	Secrets      value.Secrets   `json:"secrets,omitempty"`
 }
 
 func (c change) applyTo(s *State) {
@@ -38,6 +42,9 @@ func (c change) applyTo(s *State) {
 		}
 		if old := s.Progress[id]; old != nil {
 			p.Steps, p.Linked = patch(old.Steps, p.Steps), patch(old.Linked, p.Linked)
+			if c.SameReversal[id] {
+				p.reversal = old.reversal
+			}
 		}
 		s.Progress[id] = p
 	}
@@ -166,7 +173,7 @@ func (w *store) save(s *State) error {
 }
 
 func (w *store) append(s *State) error {
-	c := change{map[string]*progress{}, attributes{}, w.secrets}
+	c := change{map[string]*progress{}, map[string]bool{}, attributes{}, w.secrets}
 	for id := range w.nodes {
 		p, old := s.Progress[id], w.saved[id]
 		if p == nil {
@@ -181,6 +188,10 @@ func (w *store) append(s *State) error {
 		differing := *p
 		differing.Steps, differing.Linked = difference(old.Steps, p.Steps), difference(old.Linked, p.Linked)
 		old.Steps, old.Linked = patch(old.Steps, differing.Steps), patch(old.Linked, differing.Linked)
+		if reflect.DeepEqual(old.reversal, p.reversal) {
+			differing.reversal, c.SameReversal[id] = reversal{}, true
+		}
+		old.reversal, old.Made = p.reversal, slices.Clone(p.Made)
 		c.Progress[id] = &differing
 	}
 	for entity := range w.entities {

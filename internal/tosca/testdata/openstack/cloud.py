@@ -43,7 +43,8 @@ def settings(home: Path, urls: dict[str, str]) -> None:
                    "dhcp_agent_notification = false\nrouter_auto_schedule = false\nnetwork_auto_schedule = false\n"
                    "[ml2]\ntype_drivers = local\ntenant_network_types = local\nmechanism_drivers = accept\n"
                    "extension_drivers = port_security\n[quotas]\nquota_driver = neutron.db.quota.driver_null.DbQuotaDriverNull\n",
-        "nova": "my_ip = 127.0.0.1\ncompute_driver = fake.FakeDriver\nvif_plugging_timeout = 0\nvif_plugging_is_fatal = false\n"
+        "nova": "allow_resize_to_same_host = true\n"
+                "my_ip = 127.0.0.1\ncompute_driver = fake.FakeDriver\nvif_plugging_timeout = 0\nvif_plugging_is_fatal = false\n"
                 f"[api_database]\nconnection = sqlite:///{home}/nova_api.db?timeout=60\n[vnc]\nenabled = false\n"
                 f"[wsgi]\napi_paste_config = {share}/nova-common/api-paste.ini\n[neutron]\n{account}valid_interfaces = public\n"
                 f"[placement]\n{account}valid_interfaces = public\n[glance]\nvalid_interfaces = public\n",

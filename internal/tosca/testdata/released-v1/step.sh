@@ -1,0 +1,2 @@
+echo "$who.$op${value:+=$value}" >>"$WORK/trace"
+export result="$who:${value:-}"
