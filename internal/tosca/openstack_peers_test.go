@@ -3,7 +3,6 @@
 package tosca_test
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -76,9 +75,11 @@ func newTenant(t *testing.T, cloud openStack) tenant {
 func (u tenant) call(method, service, path string, into any) {
 	u.t.Helper()
 	client := &gophercloud.ProviderClient{TokenID: u.cloud.Token}
-	if _, err := client.Request(context.Background(), method, u.cloud.URLs[service]+path, &gophercloud.RequestOpts{JSONResponse: into}); err != nil {
+	response, err := client.Request(u.t.Context(), method, u.cloud.URLs[service]+path, &gophercloud.RequestOpts{JSONResponse: into})
+	if err != nil {
 		u.t.Fatal(err)
 	}
+	response.Body.Close()
 }
 
 type server struct {
@@ -103,11 +104,7 @@ func (u tenant) servers(node string) (all []server) {
 		var image struct{ Name string }
 		u.call(http.MethodGet, "nova", "/flavors/"+s.Flavor.ID, &flavor)
 		u.call(http.MethodGet, "glance", "/v2/images/"+s.Image.ID, &image)
-		described := server{ID: s.ID, Flavor: flavor.Flavor.Name, Image: image.Name, Open: u.openPorts(s.ID)}
-		for _, network := range slices.Sorted(maps.Keys(s.Addresses)) {
-			described.Networks = append(described.Networks, network)
-		}
-		all = append(all, described)
+		all = append(all, server{s.ID, flavor.Flavor.Name, image.Name, slices.Sorted(maps.Keys(s.Addresses)), u.openPorts(s.ID)})
 	}
 	return all
 }

@@ -88,11 +88,12 @@ func (d *Deployment) plan(ctx context.Context, i *intent) (*Plan, error) {
 			p.warn(step{}, left.Error())
 			err = nil
 		}
-		if ctx.Err() != nil {
+		switch {
+		case ctx.Err() != nil:
 			return nil, errInterrupted
-		} else if p.outdated {
+		case p.outdated:
 			continue
-		} else if err != nil {
+		case err != nil:
 			return nil, err
 		}
 		if workflow := d.Model.Workflows[undeployWorkflow]; workflow != nil && !i.undeploy && len(p.removed) > 0 {

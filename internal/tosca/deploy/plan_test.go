@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"strings"
 	"testing"
@@ -180,15 +181,12 @@ func TestSecretsAreKnownByShapeAndDeclaration(t *testing.T) {
     vm: { type: VM, properties: { size: declared-s3cr3t } }
 `)
 	s.write("module/main.tf", `variable "size" { sensitive = true }`)
-	shown := value.JSON(s.deploy()) + value.JSON(s.state().Status(s.path("state")))
-	logs, err := os.ReadDir(s.path("state/logs"))
-	s.check(err)
-	for _, node := range logs {
-		files, _ := os.ReadDir(s.path("state/logs/" + node.Name()))
-		for _, file := range files {
-			shown += s.read("state/logs/" + node.Name() + "/" + file.Name())
-		}
+	texts := []string{value.JSON(s.deploy()), value.JSON(s.state().Status(s.path("state")))}
+	logs, _ := fs.Glob(os.DirFS(s.dir), "state/logs/*/*")
+	for _, log := range logs {
+		texts = append(texts, s.read(log))
 	}
+	shown := strings.Join(texts, "\n")
 	if s.wantIn(shown, "got postgres://shop:"); strings.Contains(shown, "s3cr3t") {
 		t.Errorf("a secret is shown: %s", shown)
 	}

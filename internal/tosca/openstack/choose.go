@@ -106,14 +106,14 @@ func listed[T fmt.Stringer](all []T) string {
 	if len(all) == 0 {
 		return "The cloud has none"
 	}
-	text := "The cloud has:"
+	lines := []string{"The cloud has:"}
 	for _, item := range all[:min(len(all), most)] {
-		text += "\n    " + item.String()
+		lines = append(lines, item.String())
 	}
 	if len(all) > most {
-		text += fmt.Sprintf("\n    and %d more", len(all)-most)
+		lines = append(lines, fmt.Sprintf("and %d more", len(all)-most))
 	}
-	return text
+	return strings.Join(lines, "\n    ")
 }
 
 func (f flavor) String() string {
