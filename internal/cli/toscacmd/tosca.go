@@ -57,7 +57,7 @@ func New(env *cmdutil.Env) *cobra.Command {
 	flags.BoolVarP(&g.yes, "yes", "y", false, "do not ask before changing anything")
 	flags.BoolVar(&g.json, "json", false, "print the result as JSON")
 	cmd.AddCommand(g.validateCommand(), g.planCommand(), g.graphCommand(), g.deployCommand(), g.statusCommand(),
-		g.outputsCommand(), g.runCommand(), g.undeployCommand(), g.profileCommand(), g.templatesCommand())
+		g.outputsCommand(), g.runCommand(), g.undeployCommand(), g.exportCommand(), g.profileCommand(), g.templatesCommand())
 	return cmd
 }
 
