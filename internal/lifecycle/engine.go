@@ -84,6 +84,9 @@ func New(client *deck.Client, services *catalog.Catalog, entries journal.Journal
 // Endpoint is the API's base URL.
 func (e *Engine) Endpoint() string { return e.here.Endpoint }
 
+// Here is the endpoint with the account.
+func (e *Engine) Here() plan.Cloud { return e.here }
+
 // Reporter hears of progress and of warnings.
 type Reporter = job.Reporter
 
