@@ -62,7 +62,7 @@ func (c *converter) convert(y *yaml.Node, depth int) converted {
 	default:
 		kind, known := scalarKinds[y.Tag]
 		if !known {
-			kind = String
+			kind, n.Tagged = String, y.Style&yaml.TaggedStyle != 0 && y.Tag != "!!str"
 		}
 		n.Kind, n.Text = kind, y.Value
 	}

@@ -30,6 +30,8 @@ type Node struct {
 	Kind Kind
 	// Anchored marks a node that aliases can refer to.
 	Anchored bool
+	// Tagged marks a scalar whose explicit tag, such as !!binary, is none of the core schema. It is read as a String.
+	Tagged bool
 	// Text is a scalar as it was written, so that version 1.10 is not the float 1.1.
 	Text    string
 	Items   []*Node

@@ -321,6 +321,9 @@ func (e *entity) storeAlong(op *operation, output string, mapping template.Outpu
 		} else if holder.node == nil {
 			err = fmt.Errorf("%s cannot store it", holder)
 		} else {
+			if len(w.rest) == 1 {
+				err = mapping.Fits(holder.attribute(w.rest[0].Text()))
+			}
 			op.store(output, holder, mapping.Path[len(path)-len(w.rest):]...)
 		}
 	}

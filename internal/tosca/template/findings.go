@@ -12,6 +12,8 @@ import (
 type findings struct {
 	problems source.Problems
 	uses     []*Type
+	// subjectless marks an interface type, where no path has a node or relationship to begin at.
+	subjectless bool
 }
 
 // within has what read reports and looks up go to a part of the file.

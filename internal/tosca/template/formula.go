@@ -181,6 +181,9 @@ func (r valueReader) strictCall(n *yamlfile.Node, of string) value.Expr {
 	case call.Function == subjectValue && !r.validating:
 		r.problems.Errorf(*at, "$value has a meaning only in a validation clause")
 		return unknown
+	case signature.usage == pathUsage && r.file.subjectless:
+		r.problems.Errorf(*at, "%s has no meaning in an interface type; give the value in a node or relationship type", name)
+		return unknown
 	case signature.usage == pathUsage && retiredSubjects[args[0].Text] != "":
 		r.problems.Errorf(args[0].Pos, "a path does not begin with %s%swrite %s", args[0].Text, inV2, retiredSubjects[args[0].Text])
 		return unknown

@@ -3,6 +3,7 @@ package template
 import (
 	"strings"
 
+	"terraform.local/nubes/internal/tosca/graph"
 	"terraform.local/nubes/internal/yamlfile"
 )
 
@@ -21,6 +22,35 @@ var groupKeys = map[Kind]keySet{
 	PolicyType: keys("type description metadata properties targets triggers", "attributes", ""),
 }
 
+// groups reads each group after those that it has among its members.
+func (f *File) groups(t *Topology, n *yamlfile.Node) {
+	var names []string
+	entries := map[string]yamlfile.Entry{}
+	for _, e := range f.entries(n, "groups") {
+		names, entries[e.Name] = append(names, e.Name), e
+	}
+	names, cycle := graph.Sort(names, func(name string) (inner []string) {
+		for _, member := range copyOf(entries[name].Value.Get("members")).Items {
+			_, isNode := t.nodes[member.Text]
+			if _, isGroup := entries[member.Text]; isGroup && !isNode {
+				inner = append(inner, member.Text)
+			}
+		}
+		return inner
+	})
+	if cycle != nil {
+		f.errorf(entries[cycle[0]].Pos, "groups are members of each other in a cycle: %s", strings.Join(cycle, " -> "))
+	}
+	for _, name := range names {
+		t.groups[name] = nil
+	}
+	for _, name := range names {
+		if t.groups[name] = f.group(t, entries[name], GroupType, "members"); t.groups[name] != nil {
+			t.Groups = append(t.Groups, t.groups[name])
+		}
+	}
+}
+
 func (f *File) group(t *Topology, e yamlfile.Entry, kind Kind, membersKey string) *Group {
 	what := strings.TrimSuffix(kind.String(), " type")
 	f.object(e.Value, what+" "+e.Name, f.keys(groupKeys[kind])...)
@@ -35,12 +65,20 @@ func (f *File) group(t *Topology, e yamlfile.Entry, kind Kind, membersKey string
 	if interfaces := e.Value.Get("interfaces"); !interfaces.IsNull() {
 		f.problems.Warnf(interfaces.Pos, "the interfaces of group %q have no effect: give the operations to its members", e.Name)
 	}
+	listed := map[string]bool{}
 	for _, name := range f.names(e.Value.Get(membersKey), membersKey) {
 		members, memberType := f.members(t, name)
-		if memberType != nil && !memberType.IsAny(g.Type.Valid) {
-			f.errorf(name.Pos, "%q is a %s, which %s does not allow among its %s", name.Text, memberType.Name, g.Type.Name, membersKey)
+		if kind == PolicyType && memberType != nil && !memberType.IsAny(g.Type.Valid) {
+			f.errorf(name.Pos, "%q is a %s, which %s does not allow among its targets", name.Text, memberType.Name, g.Type.Name)
 		}
-		g.Members = append(g.Members, members...)
+		for _, member := range members {
+			if n := t.nodes[member]; kind == GroupType && !n.Type.IsAny(g.Type.Valid) {
+				f.errorf(name.Pos, "%q is a %s, which %s does not allow among its members", member, n.Type.Name, g.Type.Name)
+			}
+			if !listed[member] {
+				g.Members, listed[member] = append(g.Members, member), true
+			}
+		}
 	}
 	return g
 }

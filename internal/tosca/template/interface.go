@@ -2,6 +2,7 @@ package template
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -24,6 +25,9 @@ type Operation struct {
 	Implementation *Implementation
 	Inputs         map[string]*Parameter
 	Outputs        map[string]OutputMapping
+
+	// outputTypes also holds those of the outputs that are not mapped yet.
+	outputTypes map[string]*Schema
 }
 
 // Implementation names the files of an operation.
@@ -42,6 +46,16 @@ type OutputMapping struct {
 	Path []string
 	// Walks marks a Path of TOSCA 2.0 instead, such as SELF, CAPABILITY, a capability and an attribute.
 	Walks bool
+	// Schema is the type that TOSCA 2.0 declares for the output, or nil.
+	Schema *Schema
+}
+
+// Fits returns why the output cannot be stored in an attribute, or nil.
+func (m OutputMapping) Fits(attribute *Parameter) error {
+	if m.Schema == nil || attribute.takes(m.Schema) {
+		return nil
+	}
+	return fmt.Errorf("it has type %s, but attribute %q has type %s", m.Schema, attribute.Name, &attribute.Schema)
 }
 
 // place is where an interface is written.
@@ -182,7 +196,12 @@ func (f *File) operation(e yamlfile.Entry, inherited *Operation, shared map[stri
 		}
 	}
 	for _, output := range f.entries(body.Get("outputs"), "outputs") {
+		if f.strict() && output.Value.Is(yamlfile.Map) {
+			op.outputTypes = extended(op.outputTypes)
+			op.outputTypes[output.Name] = f.outputType(output, op.outputTypes[output.Name])
+		}
 		if mapping, mapped := f.outputMapping(output, op.Outputs[output.Name], where); mapped {
+			mapping.Schema = op.outputTypes[output.Name]
 			op.Outputs = extended(op.Outputs)
 			op.Outputs[output.Name] = mapping
 		}
@@ -190,13 +209,20 @@ func (f *File) operation(e yamlfile.Entry, inherited *Operation, shared map[stri
 	return op
 }
 
+// outputType reads the definition of an output in TOSCA 2.0.
+func (f *File) outputType(e yamlfile.Entry, inherited *Schema) *Schema {
+	body, s := e.Value, copyOf(inherited)
+	f.object(body, "output "+e.Name, append([]string{"mapping"}, parameterKeys.strict...)...)
+	if body.Get("value") != nil && body.Get("mapping") != nil {
+		f.errorf(e.Pos, "output %q has either a value or a mapping, not both", e.Name)
+	}
+	f.setType(s, body.Get("type"))
+	return s
+}
+
 func (f *File) outputMapping(e yamlfile.Entry, inherited OutputMapping, where place) (OutputMapping, bool) {
 	path := e.Value
 	if path.Is(yamlfile.Map) {
-		if f.strict() {
-			f.object(path, "output "+e.Name, append([]string{"mapping"}, parameterKeys.strict...)...)
-			f.setType(&Schema{}, path.Get("type"))
-		}
 		if path = cmp.Or(path.Get("mapping"), path.Get("value")); !path.Is(yamlfile.List) {
 			return inherited, false // a definition alone
 		}
@@ -231,7 +257,10 @@ func (f *File) implementation(n *yamlfile.Node) *Implementation {
 		return &Implementation{Primary: f.artifact(n)}
 	}
 	f.object(n, "an implementation", "primary", "dependencies", "timeout", "operation_host")
-	if n.Get("primary").IsNull() {
+	if n.Get("primary").IsNull() && f.strict() && n.Get("dependencies") != nil {
+		f.problems.Warnf(n.Pos, "the implementation has no primary artifact, so it has no effect")
+		return nil
+	} else if n.Get("primary").IsNull() {
 		f.errorf(n.Pos, "the implementation has no primary artifact")
 		return nil
 	}

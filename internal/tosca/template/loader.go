@@ -191,7 +191,7 @@ func complete(entry *File, files []*File) {
 	for _, f := range files {
 		f.entry = entry
 	}
-	for _, pass := range []func(*Type){(*Type).link, (*Type).define} {
+	for _, pass := range []func(*Type){(*Type).link, (*Type).define, (*Type).checkShadowing} {
 		for kind := range Kind(len(sections)) {
 			for _, f := range files {
 				for _, t := range f.declared {

@@ -153,8 +153,8 @@ type share struct {
 	count   int
 	counted bool
 	members []Member
-	// mandatory marks a share without which the topology is not whole.
-	mandatory bool
+	// mandatory marks a share that leads to a mandatory requirement, and selected one that leads to a node.
+	mandatory, selected bool
 }
 
 // share reads a requirement mapping and returns the outer requirement, or "" if that was reported.
@@ -180,17 +180,30 @@ func (r mappingReader) share(e yamlfile.Entry) (string, share) {
 	}
 	for _, e.Value = range targets {
 		if e.Value.IsScalar() && r.selects(e.Value) {
-			s.members, s.mandatory = append(s.members, Member{Node: e.Value.Text}), true
+			s.members, s.selected = append(s.members, Member{Node: e.Value.Text}), true
 		} else if e.Value.IsScalar() {
 			r.errorf(e.Value.Pos, "%q is no node template with the select directive; name one, or write [node template, requirement]", e.Value.Text)
 		} else if n, m := r.member(e, "requirement"); n != nil && n.Type.Requirement(m.Name) == nil {
 			r.innerLacks(e, "requirement", m, n.Type.requirementHint(m.Name))
+		} else if n != nil && n.isSatisfied(m.Name) {
+			r.errorf(e.Value.Pos, "requirement %q of node template %q has all the targets that it may have; leave it open to map it", m.Name, m.Node)
 		} else if n != nil {
 			s.members = append(s.members, m)
 			s.mandatory = s.mandatory || slices.ContainsFunc(n.Needs, func(need *Need) bool { return need.Name == m.Name && need.Target == "" && !need.Optional })
 		}
 	}
 	return e.Name, s
+}
+
+// isSatisfied reports whether the template names as many targets as a requirement may have.
+func (n *Node) isSatisfied(requirement string) bool {
+	named := 0
+	for _, need := range n.Needs {
+		if need.Name == requirement && need.Target != "" && need.Count.Unset() {
+			named++
+		}
+	}
+	return named >= n.Type.Requirement(requirement).CountRange().Max
 }
 
 func (r mappingReader) selects(names ...*yamlfile.Node) bool {
@@ -208,7 +221,7 @@ func (r mappingReader) route(outer *Requirement, shares []share) {
 	}
 	var first, later []share
 	for _, s := range shares {
-		if s.mandatory && s.count != unbounded {
+		if (s.mandatory || s.selected) && s.count != unbounded {
 			first = append(first, s)
 		} else {
 			later = append(later, s)
@@ -217,9 +230,13 @@ func (r mappingReader) route(outer *Requirement, shares []share) {
 	from, bounds := 0, outer.CountRange()
 	for _, s := range slices.Concat(first, later) {
 		to := int(min(int64(from)+int64(s.count), unbounded))
-		if from >= bounds.Max {
+		switch uncertain := s.count != unbounded && to > bounds.Min; {
+		case uncertain && s.mandatory:
+			r.errorf(s.pos, "this mapping leads to a mandatory requirement, but the count_range of %q is %s, so a node may lack the target; "+
+				"raise the lower bound, or make the inner requirement optional", outer.Name, bounds)
+		case from >= bounds.Max:
 			r.problems.Warnf(s.pos, "this mapping has no effect: the count_range of requirement %q is %s", outer.Name, bounds)
-		} else if s.mandatory && s.count != unbounded && to > bounds.Min {
+		case uncertain && s.selected:
 			r.problems.Warnf(s.pos, "this mapping needs a target that a node may lack: the count_range of requirement %q is %s", outer.Name, bounds)
 		}
 		for _, m := range s.members {

@@ -101,6 +101,25 @@ func (f *File) defined(key typeName) []*Type {
 	return found
 }
 
+// checkShadowing warns of a type that hides an imported one, since in TOSCA 2.0 the names of a namespace are unique.
+func (t *Type) checkShadowing() {
+	f := t.file
+	if !f.strict() || len(f.imports) == 0 {
+		return
+	}
+	for _, other := range search(f, t.Name, func(file *File, name string) *Type {
+		if file == f {
+			return nil
+		}
+		return file.types[typeName{t.Kind, name}]
+	}) {
+		if digest(other.body) != digest(t.body) {
+			t.problems.Warnf(t.Pos, "%s %q hides the imported one of that name; rename it, or import that with a namespace", t.Kind, t.Name)
+			return
+		}
+	}
+}
+
 // lookup returns the type that a name means here, or nil.
 func (f *File) lookup(kind Kind, name *yamlfile.Node) *Type {
 	key := typeName{kind, name.Text}

@@ -198,6 +198,12 @@ func (f *File) assignedNeed(t *Topology, def *Requirement, e yamlfile.Entry) *Ne
 		} else if def != nil {
 			f.errorf(share.Pos, "only a number or a scalar can be allocated, and %s is a %s", share.Name, &def.Schema)
 		}
+		f.postpone(func() {
+			has := func(c *Capability) bool { return c.Properties[share.Name] != nil }
+			if target := t.nodes[need.Target]; target != nil && !slices.ContainsFunc(target.Type.Capabilities, has) {
+				f.errorf(share.Pos, "no capability of node template %q has a property %q to allocate", target.Name, share.Name)
+			}
+		})
 		need.Allocation = extended(need.Allocation)
 		need.Allocation[share.Name] = Assignment{share.Pos, f.values(property).read(share.Value, schema, share.Name)}
 	}

@@ -84,6 +84,10 @@ service_template:
 	wantErrors(t, map[string]string{
 		"string is a built-in type":              "data_types: { string: { derived_from: integer } }",
 		"needs either derived_from or":           "data_types: { A: {} }",
+		`data type "B" are empty`:                "data_types: { A: { properties: { p: { type: string } } }, B: { derived_from: A, properties: {} } }",
+		"no meaning in an interface type":        "interface_types: { I: { inputs: { i: { value: { $get_property: [SELF, p] } } } } }",
+		"either a value or a mapping":            nodes("a: { type: Root, interfaces: { Standard: { operations: { create: { outputs: { o: { value: 1, mapping: [SELF, o] } } } } } } }"),
+		`has a property "cores" to allocate`:     nodes("a: { type: Compute }, b: { type: WebServer, requirements: [host: { node: a, allocation: { cores: 1 } }] }"),
 		"a list needs an entry_schema":           "data_types: { A: { derived_from: list } }",
 		"entry_schema belongs to a list or map":  "data_types: { A: { properties: { p: { type: string, entry_schema: string } } } }",
 		"key_schema cannot be integer":           "data_types: { A: { derived_from: map, entry_schema: string, key_schema: integer } }",
@@ -112,6 +116,55 @@ service_template:
 	})
 	sound(t, load(v20+calling("{ $f: [1, a] }")))
 	sound(t, load(v20+workflow("{ to: a }")))
+}
+
+func TestRequirementMappingRules(t *testing.T) {
+	substitute := func(mappings, second string) string {
+		return simple + `
+node_types:
+  Outer: { requirements: [r: { capability: Node, count_range: [1, 4] }] }
+  Needy: { requirements: [r: { capability: Node, count_range: [1, 1] }] }
+  Modest: { requirements: [r: { capability: Node, count_range: [0, 1] }] }
+service_template:
+  substitution_mappings: { node_type: Outer, requirements: ` + mappings + ` }
+  node_templates: { a: { type: Needy }, b: ` + second + ", c: { type: Root } }"
+	}
+	wantErrors(t, map[string]string{
+		"leads to a mandatory requirement":     substitute("[r: [a, r], r: [b, r]]", "{ type: Needy }"),
+		"has all the targets that it may have": substitute("[r: [b, r]]", "{ type: Needy, requirements: [r: c] }"),
+	})
+	routes := sound(t, load(v20+substitute("[r: [b, r], r: [a, r]]", "{ type: Modest }"))).Mapping.Requirements["r"]
+	if len(routes) != 2 || routes[0].Node != "a" || routes[1].From != 1 {
+		t.Errorf("the mandatory requirement is not served first: %v", routes)
+	}
+}
+
+func TestGroupsOfGroups(t *testing.T) {
+	groups := func(text string) string {
+		return simple + "group_types: { G: { members: [Compute] }, Any: {} }\n" +
+			"service_template: { node_templates: { a: { type: Compute }, b: { type: Root } }, groups: { " + text + " } }"
+	}
+	wantErrors(t, map[string]string{
+		"in a cycle: g -> h -> g":   groups("g: { type: G, members: [h] }, h: { type: G, members: [g] }"),
+		`"b" is a tosca.nodes.Root`: groups("g: { type: G, members: [h] }, h: { type: Any, members: [b] }"),
+	})
+	all := sound(t, load(v20+groups("g: { type: G, members: [h, a] }, h: { type: Any, members: [a] }"))).Groups
+	if outer := all[1]; outer.Name != "g" || len(outer.Members) != 1 || outer.Members[0] != "a" {
+		t.Errorf("got %+v", outer)
+	}
+}
+
+func TestWhatHasNoEffectInTOSCA2IsNamed(t *testing.T) {
+	f := load(v20 + simple + `
+node_types: { Compute: { derived_from: Root } }
+service_template:
+  node_templates:
+    a: { type: Root, node_filter: true, interfaces: { Standard: { operations: { create: { implementation: { dependencies: [a.sh] } } } } } }
+`)
+	sound(t, f)
+	for _, warning := range []string{`"Compute" hides the imported one`, `node_filter of "a" has no effect`, "no primary artifact"} {
+		wantProblem(t, f, source.Warning, warning)
+	}
 }
 
 func TestWhatHasNoEffectIsNamed(t *testing.T) {

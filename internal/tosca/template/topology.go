@@ -114,11 +114,7 @@ func (f *File) topology(body *yamlfile.Node) *Topology {
 			t.Nodes = append(t.Nodes, n)
 		}
 	}
-	for _, e := range f.entries(body.Get("groups"), "groups") {
-		if t.groups[e.Name] = f.group(t, e, GroupType, "members"); t.groups[e.Name] != nil {
-			t.Groups = append(t.Groups, t.groups[e.Name])
-		}
-	}
+	f.groups(t, body.Get("groups"))
 	for _, e := range f.unique(f.sequence(body.Get("policies"), "policies"), "policy") {
 		if policy := f.group(t, e, PolicyType, "targets"); policy != nil {
 			t.Policies = append(t.Policies, policy)
@@ -165,7 +161,9 @@ func (f *File) node(t *Topology, e yamlfile.Entry) *Node {
 	}
 	f.directives(n, body.Get("directives"))
 	n.Count = f.count(body.Get("count"), "count")
-	n.Filter = f.filter(body.Get("node_filter"))
+	if n.Filter = f.filter(body.Get("node_filter")); n.Filter != nil && !n.Select && !slices.Contains(n.Directives, Select) {
+		f.problems.Warnf(body.Entry("node_filter").Pos, "the node_filter of %q has no effect without \"directives: [select]\"", e.Name)
+	}
 	n.Assignments = f.assigned(body, n.Type.Properties, n.Type.Attributes, n.Type)
 	for _, c := range f.entries(body.Get("capabilities"), "capabilities") {
 		def := n.Type.Capability(c.Name)

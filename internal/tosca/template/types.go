@@ -254,6 +254,7 @@ func (t *Type) readBody() {
 		}
 	}
 	if t.Kind == InterfaceType {
+		t.subjectless = true
 		t.operations = f.refineInterface(t.Name, body, parent.operations, inInterfaceType)
 		return
 	}
@@ -304,6 +305,8 @@ func (t *Type) defineData(parent *Type) {
 	}
 	if len(t.Properties) == 0 && body.Get("derived_from") == nil {
 		f.errorf(t.Pos, "data type %q needs either derived_from or properties", t.Name)
+	} else if e := body.Entry("properties"); e != nil && len(e.Value.Entries)+len(e.Value.Items) == 0 {
+		f.errorf(e.Pos, "the properties of data type %q are empty; define one, or remove the key", t.Name)
 	}
 	for key := range strings.FieldsSeq(scalarKeys) {
 		if e := body.Entry(key); e != nil && t.scalar == nil {

@@ -80,6 +80,8 @@ func Literal(n *yamlfile.Node) any {
 func (r valueReader) read(n *yamlfile.Node, s *Schema, name string) value.Expr {
 	if n.Is(yamlfile.Null) && r.strict() && s.Kind != value.Any && s.Kind != value.Nil {
 		return r.fail(n, name, "expected a value of type %s, but found null; give one, or remove the key", s)
+	} else if n.Is(yamlfile.Null) && r.strict() && s.Kind == value.Nil && n.Text != "null" {
+		return r.fail(n, name, "the value of type nil is written null")
 	} else if n.IsNull() {
 		return value.Expr{}
 	}
@@ -141,7 +143,7 @@ func (r valueReader) scalar(n *yamlfile.Node, s *Schema, name string) value.Expr
 	if r.strict() {
 		text, err = strictText(n, s.Kind)
 	}
-	if s.Kind == value.Any {
+	if s.Kind == value.Any && err == nil {
 		return value.Const(untyped(n.Kind, text))
 	}
 	var v any
@@ -149,7 +151,7 @@ func (r valueReader) scalar(n *yamlfile.Node, s *Schema, name string) value.Expr
 		v, err = value.Parse(s.Kind, text)
 	}
 	if err != nil {
-		return r.fail(n, name, "%s is not a valid %s: %v", shown(name, n.Text), s, err)
+		return r.fail(n, name, "%s is not a valid %s: %v", shown(name, n.Text), cmp.Or(s.String(), "value"), err)
 	}
 	if s.Data != nil && s.Data.scalar != nil {
 		number, _ := value.Number(strings.Fields(text)[0]).Float64()
@@ -162,11 +164,16 @@ func (r valueReader) scalar(n *yamlfile.Node, s *Schema, name string) value.Expr
 	return value.Const(v)
 }
 
-var rfc3339 = regexp.MustCompile(`^\d{4}-\d\d-\d\d([Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[-+]\d\d:\d\d))?$`)
+var (
+	rfc3339       = regexp.MustCompile(`^\d{4}-\d\d-\d\d([Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[-+]\d\d:\d\d))?$`)
+	strictVersion = regexp.MustCompile(`^\d+\.\d+(\.\d+(\..+)?)?$`)
+)
 
 // strictText returns the text of a scalar, or why TOSCA 2.0 does not take it for a kind as it is written.
 func strictText(n *yamlfile.Node, kind value.Kind) (string, error) {
 	switch {
+	case n.Tagged:
+		return "", errors.New("TOSCA allows no YAML tag such as !!binary or !!timestamp; remove it")
 	case kind == value.Any && !strings.HasPrefix(n.Text, "0x") && !strings.HasPrefix(n.Text, "0o") && !n.Is(yamlfile.String):
 		return n.Text, nil
 	case form(kind) == value.String && !n.Is(yamlfile.String) && !kind.HasUnits():
@@ -177,7 +184,7 @@ func strictText(n *yamlfile.Node, kind value.Kind) (string, error) {
 		return "", errors.New("YAML takes it for a string")
 	case kind == value.Timestamp && !rfc3339.MatchString(n.Text):
 		return "", errors.New("expected a timestamp such as 2024-05-31T12:00:00Z")
-	case kind == value.Version && !strings.Contains(n.Text, "."):
+	case kind == value.Version && !strictVersion.MatchString(n.Text):
 		return "", errors.New("expected a version: major.minor[.fix[.qualifier[-build]]]")
 	case n.Is(yamlfile.String):
 		return unescape(n.Text), nil
