@@ -47,7 +47,7 @@ demo: build ## Take examples/demo through its whole life on the sandbox
 test: build ## Run the tests, through tofu and terraform
 	$(go_test) $(TESTFLAGS) $(PACKAGES)
 
-test-peers: build ## Run the long suites: other providers, an AWS emulator, Ansible, releases (needs micromamba)
+test-peers: build ## Run the long suites: other providers, an AWS emulator, OpenStack, SSH, releases (needs micromamba)
 	$(with_peers) $(go_test) -tags=peers -run='^TestPeers' $(TESTFLAGS) \
 		$(if $(filter ./...,$(PACKAGES)),$(peers_packages),$(PACKAGES))
 

@@ -12,9 +12,14 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-24.04
+    # The OpenStack suite runs Debian 12's packages.
+    container:
+      image: buildpack-deps:bookworm
+      options: --init
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
