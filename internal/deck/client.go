@@ -112,7 +112,10 @@ func isLoopback(host string) bool {
 	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }
 
-func newTransport(config Config) (*http.Transport, error) {
+func newTransport(config Config) (http.RoundTripper, error) {
+	if config.Transport != nil {
+		return config.Transport, nil
+	}
 	security := &tls.Config{MinVersion: tls.VersionTLS12, InsecureSkipVerify: config.Insecure}
 	if config.CAFile != "" {
 		pem, err := os.ReadFile(config.CAFile)

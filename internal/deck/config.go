@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
+	"net/http"
 	"os"
 	"strings"
 	"time"
@@ -40,6 +41,8 @@ type Config struct {
 	UnauthorizedWait time.Duration
 	// Backoff gives the pause after a number of failed attempts.
 	Backoff func(failures int) time.Duration
+	// Transport, if set, carries the requests in place of the network.
+	Transport http.RoundTripper
 	// Trace is told of every answer, with status 0 for none. It is never given a body or a header.
 	Trace func(ctx context.Context, method, path string, status int, took time.Duration)
 }

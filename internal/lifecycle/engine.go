@@ -78,6 +78,7 @@ func New(client *deck.Client, services *catalog.Catalog, entries journal.Journal
 	account, _ := client.Account()
 	e := &Engine{Cloud: &cloud.Cloud{Client: client, Catalog: services}, journal: entries, here: plan.Cloud{Endpoint: client.Endpoint(), Account: account}}
 	e.jobs, e.notes.journal = &job.Runner{Cloud: e.Cloud, Journal: entries, Lag: lag}, entries
+	e.unique.reading, e.unique.holders = make(chan struct{}, 1), map[string]map[string]string{}
 	return e
 }
 

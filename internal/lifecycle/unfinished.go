@@ -30,6 +30,7 @@ type Leftover struct {
 }
 
 // Unfinished lists the leftovers in the journal. It costs no request if there are none, and changes nothing.
+// An entry that cannot be read is an error, beside the leftovers of the others.
 func (e *Engine) Unfinished(ctx context.Context) (leftovers []Leftover, err error) {
 	return e.unfinished(ctx, func(*journal.Entry) bool { return true })
 }
@@ -41,10 +42,7 @@ func (e *Engine) Abandoned(ctx context.Context) ([]Leftover, error) {
 
 // unfinished asks chosen about each entry, with nil for one that is in use.
 func (e *Engine) unfinished(ctx context.Context, chosen func(*journal.Entry) bool) (leftovers []Leftover, err error) {
-	keys, err := e.journal.Keys()
-	if err != nil {
-		return nil, journal.Problem(err)
-	}
+	keys, unreadable := e.journal.Keys()
 	for _, key := range keys {
 		kind, parts := key.Split()
 		look := map[journal.Kind]func(context.Context, []string, *journal.Entry) (*Leftover, error){
@@ -70,7 +68,7 @@ func (e *Engine) unfinished(ctx context.Context, chosen func(*journal.Entry) boo
 			leftovers = append(leftovers, *left)
 		}
 	}
-	return leftovers, nil
+	return leftovers, journal.Problem(unreadable)
 }
 
 func (e *Engine) leftInstance(ctx context.Context, key []string, entry *journal.Entry) (*Leftover, error) {

@@ -6,12 +6,15 @@ import (
 	"sync"
 
 	"terraform.local/nubes/internal/catalog"
+	"terraform.local/nubes/internal/lifecycle/cloud"
 	"terraform.local/nubes/internal/plan"
 )
 
 // uniqueValues knows who holds the values that no two instances may share. The account is read once in a run.
 type uniqueValues struct {
-	mu sync.Mutex
+	// reading has room for the one who reads the account.
+	reading chan struct{}
+	mu      sync.Mutex
 	// holders has the UUID for each value of each group that has been read.
 	holders map[string]map[string]string
 }
@@ -35,21 +38,25 @@ func (u *uniqueValues) add(create *plan.Step, uid string) {
 
 func (e *Engine) holderOf(ctx context.Context, group, value string) (uid string, err error) {
 	u := &e.unique
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	if u.holders[group] == nil {
-		holders := map[string]string{}
+	select {
+	case u.reading <- struct{}{}:
+		defer func() { <-u.reading }()
+	case <-ctx.Done():
+		return "", cloud.Stopped(ctx, nil, "looking for who has the "+group)
+	}
+	holders := u.holders[group]
+	if holders == nil {
+		holders = map[string]string{}
 		if err := e.Holders(ctx, func(leaf *catalog.Param) bool { return leaf.UniqueIn == group }, func(holder *plan.Instance, value string) {
 			holders[strings.ToLower(value)] = holder.UID
 		}); err != nil {
 			return "", err
 		}
-		if u.holders == nil {
-			u.holders = map[string]map[string]string{}
-		}
-		u.holders[group] = holders
 	}
-	return u.holders[group][strings.ToLower(value)], nil
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.holders[group] = holders
+	return holders[strings.ToLower(value)], nil
 }
 
 // checkUnique refuses a value that another instance holds, before a failed job leaves a placeholder.

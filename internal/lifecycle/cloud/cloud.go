@@ -33,13 +33,37 @@ func (c *Cloud) Changed(uid string) {
 	c.scanned.Delete(uid)
 }
 
-func cached[T any](answers *sync.Map, key any, read func() (T, error)) (T, error) {
-	stored, _ := answers.LoadOrStore(key, sync.OnceValues(read))
-	answer, err := stored.(func() (T, error))()
-	if err != nil {
-		answers.Delete(key)
+// sharedRead is a read that others may wait for.
+type sharedRead[T any] struct {
+	ended  chan struct{}
+	answer T
+	err    error
+	// stopped says that the reader's own context ended it.
+	stopped bool
+}
+
+// cached reads once for all who ask. Each waits within its own limit, and one's limit is no failure of the others.
+func cached[T any](ctx context.Context, answers *sync.Map, key any, read func() (T, error)) (none T, _ error) {
+	for {
+		stored, begun := answers.LoadOrStore(key, &sharedRead[T]{ended: make(chan struct{})})
+		shared := stored.(*sharedRead[T])
+		if !begun {
+			defer close(shared.ended)
+			if shared.answer, shared.err = read(); shared.err != nil {
+				answers.CompareAndDelete(key, shared)
+			}
+			shared.stopped = shared.err != nil && ctx.Err() != nil
+			return shared.answer, shared.err
+		}
+		select {
+		case <-shared.ended:
+			if !shared.stopped {
+				return shared.answer, shared.err
+			}
+		case <-ctx.Done():
+			return none, Stopped(ctx, nil, "waiting for the cloud's answer")
+		}
 	}
-	return answer, err
 }
 
 // Read reads an instance afresh. It returns nil for one that is gone. A nil service stands for any.
@@ -63,7 +87,7 @@ func Existing(service *catalog.Service, instance *plan.Instance, err error) (*pl
 // Shared is ReadAny for an instance that several objects may ask for.
 func (c *Cloud) Shared(ctx context.Context, service *catalog.Service, uid string) (*plan.Instance, error) {
 	type key struct{ uid string }
-	instance, err := cached(&c.answers, key{uid}, func() (*plan.Instance, error) { return c.ReadAny(ctx, service, uid) })
+	instance, err := cached(ctx, &c.answers, key{uid}, func() (*plan.Instance, error) { return c.ReadAny(ctx, service, uid) })
 	if instance != nil && instance.ServiceID == 0 && instance.Service != service {
 		own := *instance
 		own.Service = service

@@ -45,7 +45,7 @@ func describe(filter Filter) string {
 }
 
 func (c *Cloud) listing(ctx context.Context, filter Filter) ([]*plan.Instance, error) {
-	return cached(&c.answers, filter, func() ([]*plan.Instance, error) { return c.search(ctx, filter) })
+	return cached(ctx, &c.answers, filter, func() ([]*plan.Instance, error) { return c.search(ctx, filter) })
 }
 
 func (c *Cloud) search(ctx context.Context, filter Filter) (found []*plan.Instance, err error) {
@@ -150,10 +150,10 @@ func (c *Cloud) Holders(ctx context.Context, chosen func(*catalog.Param) bool, t
 		}
 		for _, entry := range listed {
 			read := func() (*plan.Instance, error) { return c.Read(ctx, service, entry.UID) }
-			instance, err := cached(&c.scanned, entry.UID, read)
+			instance, err := cached(ctx, &c.scanned, entry.UID, read)
 			if instance != nil && (instance.LastOperation != entry.LastOperation || instance.Phase != entry.Phase || instance.Busy) {
 				c.scanned.Delete(entry.UID)
-				instance, err = cached(&c.scanned, entry.UID, read)
+				instance, err = cached(ctx, &c.scanned, entry.UID, read)
 			}
 			if err != nil {
 				return err

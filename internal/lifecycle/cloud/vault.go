@@ -34,7 +34,7 @@ func (c *Cloud) Secret(ctx context.Context, instance *plan.Instance, field strin
 		return read()
 	}
 	type key struct{ uid, lastOperation, field string }
-	return cached(&c.answers, key{instance.UID, instance.LastOperation, field}, read)
+	return cached(ctx, &c.answers, key{instance.UID, instance.LastOperation, field}, read)
 }
 
 // Entry reads what a parent's vault holds for a subresource, or nil. The other fields are read only if the usual one lacks it.

@@ -126,7 +126,7 @@ func (r *Runner) Idle(ctx context.Context, service *catalog.Service, uid string,
 	if err != nil && ctx.Err() != nil && busy != nil {
 		problem := cloud.Stopped(ctx, err, "waiting for the instance "+busy.Describe())
 		problem.Operation = busy.LastOperation
-		return nil, problem.Then("%s If it stays pending for ever, only the web console or support can clear it.", problem.Remedy)
+		return nil, mayBeStuck(problem)
 	}
 	return instance, cloud.Explain(ctx, err, "waiting for instance "+uid)
 }
@@ -174,10 +174,16 @@ func (r *Runner) Follow(ctx context.Context, uid, subject string, report Reporte
 	})
 	if err != nil {
 		problem := plan.ProblemsOf(cloud.Explain(ctx, err, "waiting for the "+subject+" (operation "+uid+")"))[0]
-		problem.Operation = uid
+		if problem.Operation = uid; problem.Code == plan.TimedOut {
+			return nil, mayBeStuck(problem)
+		}
 		return nil, problem
 	}
 	return operation, nil
+}
+
+func mayBeStuck(problem *plan.Problem) *plan.Problem {
+	return problem.Then("%s If it stays pending for ever, only the web console or support can clear it.", problem.Remedy)
 }
 
 // Started reads an operation that the journal names. It returns nil unless that has run, or is running.

@@ -7,9 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -45,22 +45,27 @@ type Owner struct {
 	Stable bool `json:"stable,omitempty"`
 }
 
-// Folder is a journal that keeps each entry in a file of its own.
+// Folder is a journal that keeps each entry in a file of its own, named after a digest of its key and then its account.
+// So whose a damaged file may be can still be told.
 type Folder struct {
 	place Place
 	owner Owner
-	// inherited holds the paths of the entries that an earlier token left.
-	inherited func() map[Key]string
+	// inherited holds, by the digest of its key, the path of each entry that an earlier token may have left.
+	inherited func() map[string]string
 }
 
 // Open does not touch the disk yet.
 func Open(place Place, owner Owner) *Folder {
 	f := &Folder{place: place, owner: owner}
-	f.inherited = sync.OnceValue(func() map[Key]string {
-		paths := map[Key]string{}
-		for _, found := range f.files() {
-			if !found.Stable && found.Account != owner.Account && !isLocked(found.path) {
-				paths[found.Key] = found.path
+	f.inherited = sync.OnceValue(func() map[string]string {
+		paths := map[string]string{}
+		for _, path := range filesIn(place.Dir) {
+			digest, account, _ := strings.Cut(strings.TrimSuffix(filepath.Base(path), extension), "-")
+			if account == owner.Account {
+				continue
+			}
+			if found, err := read(path); (err != nil || found != nil && !found.Stable) && !isLocked(path) {
+				paths[digest] = path
 			}
 		}
 		return paths
@@ -68,60 +73,64 @@ func Open(place Place, owner Owner) *Folder {
 	return f
 }
 
+const extension = ".json"
+
 type file struct {
 	Version int `json:"version"`
 	Owner
 	Workspace string `json:"workspace"`
 	Key       Key    `json:"key"`
 	Entry
+}
 
-	path string
+// digest is the whole name of a file of version 1.
+func (f *Folder) digest(key Key) string {
+	sum := sha256.Sum256([]byte(f.owner.Endpoint + "\n" + f.place.Workspace + "\n" + string(key)))
+	return fmt.Sprintf("%x", sum[:16])
 }
 
 func (f *Folder) path(key Key) string {
-	sum := sha256.Sum256([]byte(f.owner.Endpoint + "\n" + f.place.Workspace + "\n" + string(key) + "\n" + f.owner.Account))
-	return filepath.Join(f.place.Dir, fmt.Sprintf("%x.json", sum[:16]))
+	return filepath.Join(f.place.Dir, f.digest(key)+"-"+f.owner.Account+extension)
 }
 
+// read returns nil if there is no such file.
 func read(path string) (*file, error) {
 	content, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if path == "" || errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	found := &file{path: path}
-	if err := json.Unmarshal(content, found); err != nil || found.Key == "" {
+	// A field of another type is passed over, so the version is read also from a format that we do not know.
+	found := &file{}
+	switch err := json.Unmarshal(content, found); {
+	case found.Version > Version:
+		return nil, fmt.Errorf("%s was written by a newer release, in format %d; finish the apply with that release", path, found.Version)
+	case err != nil || found.Key == "":
 		return nil, fmt.Errorf("%s is damaged; remove it, and the next apply says what the earlier one left", path)
 	}
 	return found, nil
 }
 
-// filesIn leaves out those that cannot be read. Whoever needs one of them is told why.
-func filesIn(dir string) (files []*file) {
-	names, _ := os.ReadDir(dir)
+var fileName = regexp.MustCompile(`^[0-9a-f]{32}(-.*)?\.json$`)
+
+func filesIn(dir string) (paths []string) {
+	names, _ := os.ReadDir(dir) // a journal with no entry may have no folder
 	for _, name := range names {
-		if filepath.Ext(name.Name()) != ".json" {
-			continue
-		}
-		if found, _ := read(filepath.Join(dir, name.Name())); found != nil {
-			files = append(files, found)
+		if fileName.MatchString(name.Name()) {
+			paths = append(paths, filepath.Join(dir, name.Name()))
 		}
 	}
-	return files
-}
-
-func (f *Folder) files() []*file {
-	return slices.DeleteFunc(filesIn(f.place.Dir), func(found *file) bool {
-		return found.Endpoint != f.owner.Endpoint || found.Workspace != f.place.Workspace
-	})
+	return paths
 }
 
 // Workspaces lists those that have entries in a folder.
 func Workspaces(dir string) (names []string) {
-	for _, found := range filesIn(dir) {
-		names = append(names, found.Workspace)
+	for _, path := range filesIn(dir) {
+		if found, _ := read(path); found != nil {
+			names = append(names, found.Workspace)
+		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
@@ -165,16 +174,20 @@ func lock(path string) (unlock func(), err error) {
 	}, nil
 }
 
-func (f *Folder) Load(key Key) (*Entry, error) {
-	found, err := read(f.path(key))
-	if path := f.inherited()[key]; found == nil && err == nil && path != "" {
-		found, err = read(path)
+// current reads the file that holds a key's entry: our own, or else one that is inherited.
+func (f *Folder) current(key Key) (path string, found *file, err error) {
+	for _, path = range []string{f.path(key), f.inherited()[f.digest(key)]} {
+		if found, err = read(path); found != nil || err != nil {
+			break
+		}
 	}
-	switch {
-	case found == nil:
+	return path, found, err
+}
+
+func (f *Folder) Load(key Key) (*Entry, error) {
+	_, found, err := f.current(key)
+	if found == nil {
 		return nil, err
-	case found.Version > Version:
-		return nil, fmt.Errorf("%s was written by a newer release, in format %d; finish the apply with that release", found.path, found.Version)
 	}
 	return &found.Entry, nil
 }
@@ -190,29 +203,37 @@ func (f *Folder) Save(key Key, entry Entry) error {
 	if err := maybe.WriteFile(f.path(key), append(content, '\n'), 0o600); err != nil {
 		return err
 	}
-	return remove(f.inherited()[key])
+	// An entry for an instance that we do not go on with may be another account's, and the only trace of that instance.
+	path := f.inherited()[f.digest(key)]
+	if earlier, _ := read(path); earlier != nil && (earlier.InstanceUID == "" || earlier.InstanceUID == entry.InstanceUID) {
+		return remove(path)
+	}
+	return nil
 }
 
 func (f *Folder) Drop(key Key) error {
-	return errors.Join(remove(f.inherited()[key]), remove(f.path(key)))
+	path, found, err := f.current(key)
+	if found == nil {
+		return err
+	}
+	return remove(path)
 }
 
 func remove(path string) error {
-	if path == "" {
-		return nil
-	}
 	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
 }
 
-func (f *Folder) Keys() ([]Key, error) {
-	keys := map[Key]bool{}
-	for _, found := range f.files() {
-		if found.Account == f.owner.Account || f.inherited()[found.Key] == found.path {
-			keys[found.Key] = true
+func (f *Folder) Keys() (keys []Key, unreadable error) {
+	for _, path := range filesIn(f.place.Dir) {
+		found, err := read(path)
+		unreadable = errors.Join(unreadable, err)
+		if found != nil && (path == f.path(found.Key) || path == f.inherited()[f.digest(found.Key)]) {
+			keys = append(keys, found.Key)
 		}
 	}
-	return slices.Sorted(maps.Keys(keys)), nil
+	slices.Sort(keys)
+	return slices.Compact(keys), unreadable
 }

@@ -102,7 +102,7 @@ type Journal interface {
 	Load(key Key) (*Entry, error)
 	Save(key Key, entry Entry) error
 	Drop(key Key) error
-	// Keys lists the entries in order.
+	// Keys lists the entries in order. The error names those that cannot be read, and the list is valid beside it.
 	Keys() ([]Key, error)
 }
 
