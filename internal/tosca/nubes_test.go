@@ -1,7 +1,9 @@
 package tosca_test
 
 import (
+	"encoding/base64"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,6 +22,15 @@ type customer struct {
 
 func newCustomer(t *testing.T) customer {
 	t.Helper()
+	c := newcomer(t)
+	c.copyExamples()
+	c.deploy("nubes-account.yaml", "--state", "account")
+	return c
+}
+
+// newcomer has an empty folder and an empty account.
+func newcomer(t *testing.T) customer {
+	t.Helper()
 	cloud, err := sandbox.New(sandbox.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -27,9 +38,25 @@ func newCustomer(t *testing.T) customer {
 	server := httptest.NewServer(cloud)
 	t.Cleanup(server.Close)
 	c := customer{newUser(t, server.URL+sandbox.BasePath), cloud}
-	c.copyExamples()
-	c.deploy("nubes-account.yaml", "--state", "account")
+	c.Setenv("NUBES_STATE_LAG", "100ms")
 	return c
+}
+
+// nodes writes t.yaml.
+func (c customer) nodes(text string) {
+	c.Write("t.yaml", header+"imports: [nubes-profile.yaml]\ntopology_template:\n  node_templates:"+text)
+}
+
+// killedDeploy kills a deploy of t.yaml while an operation hangs, and leaves it hanging.
+func (c customer) killedDeploy(operation string) {
+	c.t.Helper()
+	c.cloud.NextJob(operation, sandbox.Hangs)
+	process := c.StartProgram(tftest.Nubes(c.t), "tosca", "deploy", "--yes", "t.yaml")
+	c.await(func() bool {
+		return slices.ContainsFunc(c.cloud.Instances(""), func(i sandbox.Instance) bool { return i.Busy })
+	})
+	process.Kill()
+	process.Wait()
 }
 
 func (c customer) only(service string) sandbox.Instance {
@@ -58,7 +85,7 @@ func TestServerOnNubes(t *testing.T) {
 	vm = c.only("vc_vm_v3")
 	c.want([]any{vm.Param("vmCpu"), vm.Ran(), c.outputs()["address"]}, []any{"4", []string{"create", "modify"}, vm.Out["externalIp"]})
 
-	c.fails(append([]string{"deploy", "--yes"}, onNubes("server.yaml", "--input", "login=other")...), "user_login is fixed at create")
+	c.fails(append([]string{"deploy", "--yes"}, onNubes("server.yaml", "--input", "login=other")...), "cannot change user_login")
 	c.wantIn(c.undeploy().Stderr, "delete_on_destroy")
 	c.want(c.only("vc_vm_v3").Status, sandbox.Suspended)
 
@@ -154,18 +181,196 @@ topology_template:
 	c.want(c.only("vc_nsxt").Param("ipSpaceName"), "no-needed")
 }
 
-func TestStoredRecordOfNubesNode(t *testing.T) {
-	c := newCustomer(t)
-	records, _ := filepath.Glob(c.Path("account/work/s3-*/*/nubes.json"))
-	stored, err := os.ReadFile("testdata/nubes-record-v1.json")
-	if err != nil || len(records) != 1 {
-		t.Fatal(records, err)
+const shop = `
+    store:
+      type: nubes.nodes.s3
+      properties: { display_name: example }
+    db:
+      type: nubes.nodes.postgres
+      properties:
+        access_configuration: { master_ip_space: no-needed, slave_ip_space: no-needed }
+        backup_configuration: { s3_uid: store }
+        cluster_configuration: { memory: 1024 }
+      requirements: [dependency: store]
+`
+
+const shopUser = `
+    app:
+      type: nubes.nodes.postgres_user
+      properties: { postgres_id: db, username: app, role: ddl_user }
+      requirements: [dependency: db]
+`
+
+const cache = `
+    cache:
+      type: nubes.nodes.redis
+      properties:
+        resource_name: orders
+        cluster_configuration: { memory: 4096 }
+        access_configuration: { master_ip_space: no-needed, slave_ip_space: no-needed }
+`
+
+func TestEndpointsAndCredentialsAreAttributes(t *testing.T) {
+	c := newcomer(t)
+	c.nodes(shop + shopUser + `
+    site:
+      type: nubes.nodes.http
+      properties: { domain: site, registry_path: "images.example.com/site:1", json_env: '{"GREETING": "planted-text"}' }
+  outputs:
+    host: { value: { get_attribute: [db, host] } }
+    port: { value: { get_attribute: [db, port] } }
+    uri: { value: { get_attribute: [app, uri] } }
+    secrets: { value: { get_attribute: [app, secrets] } }
+`)
+	printed := c.deploy("t.yaml").Text() + c.tosca("plan", "t.yaml").Text() + c.tosca("status").Text() + c.logs()
+	db, outputs := c.only("postgres"), c.outputs()
+	password, _ := outputs["secrets"].(map[string]any)["password"].(string)
+	c.wantIn(db.Vault["users"], `"`+password+`"`)
+	c.want([]any{outputs["host"], outputs["port"], outputs["uri"]},
+		[]any{db.Out["internalMaster"], 5432.0, "postgresql://app:" + url.QueryEscape(password) + "@" + db.Out["internalMaster"].(string) + ":5432"})
+	if strings.Contains(printed, password) || strings.Contains(printed, "planted-text") {
+		t.Errorf("a secret or a variable is shown:\n%s", printed)
 	}
-	c.Write(records[0], string(stored))
-	c.fails([]string{"undeploy", "--yes", "--state", "account"}, "deployed at http://127.0.0.1:1/api/v1/svc")
-	c.edit(records[0], "5108c6c1-bbac-40f5-a3b3-0983b42191f8", c.only("s3").UID)
-	c.tosca("undeploy", "--yes", "--state", "account")
-	c.want(c.only("s3").Status, sandbox.Suspended)
+
+	c.want(c.cloud.SetOut(db.UID, map[string]any{"internalMaster": "moved.test"}), nil)
+	c.wantIn(c.deploy("t.yaml").Stderr, "takes the new host")
+	c.want([]any{c.outputs()["host"], c.only("postgres").Ran()}, []any{"moved.test", db.Ran()})
+}
+
+func TestInstanceThatWasSuspendedOrDeletedOutside(t *testing.T) {
+	c := newcomer(t)
+	c.nodes(cache)
+	c.deploy("t.yaml")
+	first := c.only("redis").UID
+	c.want(c.cloud.Run(first, "suspend", nil), nil)
+	c.wantIn(c.deploy("t.yaml").Stderr, `resumes the redis instance "orders"`)
+	c.want(c.only("redis").Status, sandbox.Running)
+	c.want(c.cloud.SetStatus(first, sandbox.Gone), nil)
+	c.wantIn(c.deploy("t.yaml").Stderr, first+") was deleted")
+	c.want(c.only("redis").Status, sandbox.Running)
+}
+
+func TestRenameAfterAKilledCreate(t *testing.T) {
+	c := newcomer(t)
+	c.nodes(cache)
+	c.killedDeploy("create")
+	c.cloud.Release()
+	stray := c.only("redis").UID
+	c.edit("t.yaml", "orders", "mended")
+	c.wantIn(c.deploy("t.yaml").Stderr, "nubes instance delete "+stray)
+	c.wantIn(c.undeploy().Stderr, `suspends the redis instance "orders"`, `suspends the redis instance "mended"`)
+	for _, instance := range c.cloud.Instances("redis") {
+		c.want(instance.Status, sandbox.Suspended)
+	}
+}
+
+func TestRevertWhileTheJobOfAKilledDeployRuns(t *testing.T) {
+	c := newcomer(t)
+	c.nodes(cache)
+	c.deploy("t.yaml")
+	c.edit("t.yaml", "4096", "512")
+	c.killedDeploy("modify")
+	c.nodes(cache)
+	const polls = "GET /instanceOperations/{uid}"
+	before := c.cloud.Requests(polls)
+	process := c.StartProgram(tftest.Nubes(t), "tosca", "deploy", "--yes", "t.yaml")
+	c.await(func() bool { return c.cloud.Requests(polls) > before+2 })
+	c.cloud.Release()
+	c.Succeeds(process.Wait())
+	c.want([]any{c.only("redis").Param("clusterConfiguration.memory"), len(c.changes("t.yaml"))}, []any{"4096", 0})
+}
+
+func TestUndeployWithARefusedTokenForgetsNothing(t *testing.T) {
+	c := newcomer(t)
+	c.nodes(shop)
+	c.deploy("t.yaml", "--state", "server")
+	c.nodes(strings.Replace(shopUser, "dependency: db", "", 1))
+	c.killedDeploy("create_user")
+	c.cloud.Release()
+	c.cloud.SetToken("renewed")
+	c.Setenv("NUBES_API_TOKEN", "e30."+base64.RawURLEncoding.EncodeToString([]byte(`{"sub":"me","exp":1000}`))+".c2ln")
+	c.fails([]string{"undeploy", "--yes"}, "expired")
+	c.Setenv("NUBES_API_TOKEN", "renewed")
+	c.undeploy()
+	c.want(len(c.only("postgres").Subresources["user"]), 0)
+}
+
+func TestTimeLimitSaysHowToRaiseIt(t *testing.T) {
+	c := newcomer(t)
+	c.nodes(cache)
+	c.cloud.NextJob("create", sandbox.Hangs)
+	c.fails([]string{"deploy", "--yes", "t.yaml", "--timeout", "1s"}, "--timeout DURATION")
+	c.cloud.Release()
+	c.deploy("t.yaml")
+	c.want(c.only("redis").Ran(), []string{"create"})
+}
+
+// stored replaces the record of a node with a fixture, whose names in capitals stand for what a new sandbox makes up.
+func (c customer) stored(node, fixture string, replacements ...string) string {
+	c.t.Helper()
+	records, _ := filepath.Glob(c.Path(".nubes-tosca/work/" + node + "-*/*/nubes.json"))
+	if len(records) != 1 {
+		c.t.Fatal(records)
+	}
+	c.Write(records[0], c.fixture(fixture, replacements...))
+	return records[0]
+}
+
+func (c customer) fixture(name string, replacements ...string) string {
+	c.t.Helper()
+	content, err := os.ReadFile(filepath.Join("testdata", "nubes", name))
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	for _, variable := range c.Environ() {
+		if endpoint, found := strings.CutPrefix(variable, "NUBES_API_ENDPOINT="); found {
+			replacements = append(replacements, "ENDPOINT", endpoint)
+		}
+	}
+	return strings.NewReplacer(replacements...).Replace(string(content))
+}
+
+func TestStoredRecordsOfNubesNodes(t *testing.T) {
+	for _, version := range []string{"v1", "v2"} {
+		t.Run(version, func(t *testing.T) {
+			c := newcomer(t)
+			c.nodes(shop + shopUser)
+			c.deploy("t.yaml")
+			db := c.only("postgres")
+			c.stored("db", version+"/instance.json", "ENDPOINT", "http://127.0.0.1:1", "SERVER", "5108c6c1-bbac-40f5-a3b3-0983b42191f8")
+			c.fails([]string{"undeploy", "--yes"}, "last seen at http://127.0.0.1:1")
+
+			c.stored("db", version+"/instance.json", "SERVER", db.UID, "STORE", c.only("s3").UID)
+			c.stored("app", version+"/user.json", "SERVER", db.UID)
+			c.want(len(c.changes("t.yaml")), 0)
+			c.edit("t.yaml", "1024", "2048")
+			c.deploy("t.yaml")
+			c.undeploy()
+			c.want(c.only("postgres").Ran(), append(db.Ran(), "modify", "delete_user", "suspend"))
+		})
+	}
+}
+
+func TestCreateThatTheFirstReleaseBegan(t *testing.T) {
+	for next, want := range map[string]sandbox.Status{"deploy": sandbox.Running, "undeploy": sandbox.Suspended} {
+		t.Run(next, func(t *testing.T) {
+			c := newcomer(t)
+			c.nodes(cache)
+			c.killedDeploy("create")
+			c.cloud.Release()
+			made := c.only("redis")
+			c.Remove(c.stored("cache", "v1/instance.json"))
+			c.Remove(".nubes-tosca/nubes/journal")
+			c.Write(".nubes-tosca/nubes/journal/entry.json", c.fixture("v1/journal.json",
+				"TOKEN", made.Descr[strings.LastIndex(made.Descr, " ")+1:], "INSTANCE", made.UID, "OPERATION", made.Operations[0].UID))
+			if next == "deploy" {
+				c.deploy("t.yaml")
+			} else {
+				c.undeploy()
+			}
+			c.want(c.only("redis").Status, want)
+		})
+	}
 }
 
 func TestBuiltInTemplates(t *testing.T) {

@@ -35,7 +35,7 @@ func (g *group) deployOptions() (deploy.Options, error) {
 		Report: func(e deploy.Event) { printEvent(g.env.Stderr, e) },
 		Runners: map[model.Runner]runner.Runner{
 			model.Bash: runner.Bash{}, model.Ansible: runner.Ansible{}, model.Terraform: runner.Terraform{}, model.OpenStack: openstack.Lookup{},
-			model.Nubes: nubes.NewRunner(filepath.Join(g.state, "nubes"), g.env.Connection()),
+			model.Nubes: nubes.NewRunner(g.state, g.env.Connection()),
 		},
 	}, nil
 }

@@ -33,8 +33,8 @@ func Provided(name string) ([]byte, error) {
 	}
 	p := profile{map[string]nodeType{}, map[string]dataType{}}
 	for _, t := range services.ResourceTypes() {
-		if k, managed := kindOf(t); managed {
-			p.add(k)
+		if t.Kind != catalog.OperationType {
+			p.add(t)
 		}
 	}
 	var text bytes.Buffer
@@ -44,37 +44,38 @@ func Provided(name string) ([]byte, error) {
 	return []byte(base + strings.TrimPrefix(text.String(), "node_types:\n")), err
 }
 
-// kind is an instance of a service, unless it has a subresource or a setting.
-type kind struct {
-	*catalog.ResourceType
-	subresource *catalog.Subresource
-	setting     *catalog.Setting
-}
-
-// kindOf reports false for a type that only runs an operation.
-func kindOf(t *catalog.ResourceType) (kind, bool) {
-	name := strings.TrimPrefix(t.Name, t.Service.Name+"_")
-	k := kind{ResourceType: t, subresource: t.Service.Subresource(name)}
-	for _, setting := range t.Service.Settings {
-		if setting.Name == name {
-			k.setting = setting
+// attributesOf lists the outputs that a type has beside those of base.yaml.
+func attributesOf(t *catalog.ResourceType) map[string]definition {
+	attributes := map[string]definition{}
+	for _, endpoint := range t.Endpoints {
+		d := definition{Type: "string", Description: endpoint.Description}
+		switch endpoint.Kind {
+		case catalog.Int:
+			d.Type = "integer"
+		case catalog.List:
+			d.Type, d.EntrySchema = "list", "string"
+		}
+		attributes[endpoint.Name] = d
+	}
+	kind := t.Subresource
+	if kind == nil {
+		return attributes
+	}
+	if kind.HasPassword {
+		attributes[catalog.PasswordName] = definition{Type: "string"}
+	}
+	if kind.HasSecrets() {
+		attributes[catalog.SecretsName] = definition{Type: "map", EntrySchema: "string", Description: kind.Vault.Description}
+	}
+	if kind.HasURI() {
+		attributes[catalog.URIName] = definition{Type: "string", Description: kind.Login.Description}
+	}
+	for _, param := range t.Params {
+		if param.Generate || param.Output {
+			attributes[param.Name] = definition{Type: "string"}
 		}
 	}
-	return k, t.Parent == "" || k.subresource != nil || k.setting != nil
-}
-
-// secrets names the outputs that the platform or the runner makes up for a subresource.
-func (k kind) secrets() []string {
-	var names []string
-	if k.subresource != nil && k.subresource.HasPassword {
-		names = append(names, "password")
-	}
-	for _, p := range k.Params {
-		if p.Generate && k.subresource != nil {
-			names = append(names, p.Name)
-		}
-	}
-	return names
+	return attributes
 }
 
 type profile struct {
@@ -118,7 +119,7 @@ type definition struct {
 	Constraints []map[string]any `yaml:"constraints,omitempty,flow"`
 }
 
-func (p profile) add(k kind) {
+func (p profile) add(k *catalog.ResourceType) {
 	t := nodeType{DerivedFrom: "nubes.nodes.Instance", Description: k.Summary, Properties: p.properties(k.Name, k.Params)}
 	if k.Parent != "" {
 		t.DerivedFrom = "nubes.nodes.Root"
@@ -131,9 +132,9 @@ func (p profile) add(k kind) {
 	for name := range t.Properties {
 		create.Inputs[name] = input{map[string][]string{"get_property": {"SELF", name}}}
 	}
-	t.Attributes = map[string]definition{}
-	for _, name := range k.secrets() {
-		t.Attributes[name], create.Outputs[name] = definition{Type: "string"}, []string{"SELF", name}
+	t.Attributes = attributesOf(k)
+	for name := range t.Attributes {
+		create.Outputs[name] = []string{"SELF", name}
 	}
 	t.Interfaces.Standard.Operations.Create = create
 	p.NodeTypes["nubes.nodes."+k.Name] = t

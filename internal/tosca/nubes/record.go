@@ -1,30 +1,37 @@
 package nubes
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/google/renameio/v2/maybe"
 
 	"terraform.local/nubes/internal/catalog"
+	"terraform.local/nubes/internal/plan"
 )
 
-const recordVersion = 1
+const recordVersion = 2
 
-// record is what a node owns in the cloud. Its UID, that of the instance or the parent, is empty until it owns anything.
+// record is the file that says what a node owns in the cloud. Its UID, that of the instance or the parent, is empty
+// until it owns anything. Version 1 has no field after Values.
 type record struct {
-	Version  int    `json:"version"`
-	Endpoint string `json:"endpoint"`
-	UID      string `json:"uid"`
-	Name     string `json:"name"`
-	// Values are those last applied, with references as UUIDs.
-	Values catalog.Values `json:"values"`
+	Version  int            `json:"version"`
+	Endpoint string         `json:"endpoint"`
+	UID      string         `json:"uid"`
+	Name     string         `json:"name"`
+	Values   catalog.Values `json:"values"`
+
+	Type   string      `json:"type,omitempty"`
+	Policy plan.Policy `json:"policy,omitzero"`
+	Memory plan.Memory `json:"memory,omitzero"`
+	// Outputs holds a digest of each output as it was last returned.
+	Outputs map[string]string `json:"outputs,omitempty"`
+	// Attempts are the creates that were begun, and not seen to succeed.
+	Attempts []attempt `json:"attempts,omitempty"`
 }
 
 func recordPath(dir string) string { return filepath.Join(dir, "nubes.json") }
@@ -55,21 +62,52 @@ func (r record) write(dir string) error {
 	return maybe.WriteFile(recordPath(dir), data, 0o600)
 }
 
-// leftovers is a folder with the record of each object that undeploy left in the cloud, so that the next deploy takes
-// it back unasked.
-type leftovers string
-
-func (l leftovers) dir(object string) string {
-	return filepath.Join(string(l), fmt.Sprintf("%x", sha256.Sum256([]byte(strings.ToLower(object)))))
+// set replaces what the node owns.
+func (r *record) set(owned *plan.Record) {
+	r.Type, r.Endpoint, r.UID, r.Name = owned.Type.Name, owned.Cloud.Endpoint, owned.UID, owned.Name
+	r.Values, r.Policy, r.Memory = owned.Values.Texts(), owned.Policy, owned.Memory
 }
 
-func (l leftovers) add(object string, r *record) error {
-	if err := os.MkdirAll(l.dir(object), 0o700); err != nil {
-		return err
+// owned returns what the node owns, or nil. What version 1 does not say, it left to the node's inputs.
+func (r *record) owned(inputs *plan.Desired) (*plan.Record, error) {
+	t := inputs.Type
+	switch {
+	case r.UID == "":
+		return nil, nil
+	case r.Type == "":
+		return r.upgraded(inputs), nil
+	case r.Type != t.Name:
+		return nil, fmt.Errorf("the node was deployed as a %s, and cannot become a %s; give it another name to have a new one made", r.Type, t.Name)
 	}
-	return r.write(l.dir(object))
+	return &plan.Record{Type: t, UID: r.UID, Name: r.Name, Values: plan.ValuesOf(r.Values), Policy: r.Policy, Memory: r.Memory}, nil
 }
 
-func (l leftovers) find(object string) (*record, error) { return readRecord(l.dir(object)) }
-
-func (l leftovers) drop(object string) error { return os.RemoveAll(l.dir(object)) }
+// upgraded reads version 1, which holds only the values that the user wrote, and those made up for a subresource.
+func (r *record) upgraded(inputs *plan.Desired) *plan.Record {
+	t := inputs.Type
+	owned := &plan.Record{
+		Type: t, UID: r.UID, Values: plan.ValuesOf(r.Values), Policy: inputs.Policy,
+		Memory: plan.Memory{Foreign: inputs.Adopt, Cloud: plan.Cloud{Endpoint: r.Endpoint}},
+	}
+	if t.Kind == catalog.InstanceType {
+		owned.Name = r.Name
+		for _, leaf := range t.Service.DeleteParams().Leaves() {
+			owned.Values[leaf.Path] = inputs.Values[leaf.Path]
+		}
+	}
+	for _, leaf := range t.Params.Leaves() {
+		if !owned.Values[leaf.Path].IsKnown() {
+			continue
+		}
+		if leaf.Shared {
+			owned.Claimed = append(owned.Claimed, leaf.Path)
+		}
+		if leaf.Repeated || leaf.OpensAccess {
+			owned.Written = append(owned.Written, leaf.Path)
+		}
+		if leaf.Generate && !inputs.Values[leaf.Path].IsKnown() {
+			owned.Generated = append(owned.Generated, leaf.Name)
+		}
+	}
+	return owned
+}

@@ -68,7 +68,7 @@ node_types:
     capabilities:
       host: tosca.capabilities.Compute
     attributes:
-      address: { type: string, default: { get_attribute: [SELF, state_out, internalMaster] } }
+      address: { type: string, default: { get_attribute: [SELF, host] } }
     interfaces:
       Standard:
         operations:
