@@ -23,6 +23,9 @@ import (
 // repeated from validate to undeploy.
 type group struct {
 	env *cmdutil.Env
+	// ballast is never touched, so it takes no memory. It puts off the first collections, which would find a compiler's
+	// data all in use, and take a third of a short run.
+	ballast []byte
 
 	templates, importPath, tags, use, inputs, inputFiles []string
 	state                                                string
@@ -62,6 +65,7 @@ func New(env *cmdutil.Env) *cobra.Command {
 }
 
 func (g *group) options() (compile.Options, error) {
+	g.ballast = make([]byte, 12<<20)
 	options := compile.Options{
 		Provided: nubes.Provided, BuiltIn: []source.Path{library.Templates},
 		Tags: map[string][]string{}, Use: map[string]source.Path{},

@@ -254,6 +254,11 @@ func (c *compiler) once(values *memo, name string, at yamlfile.Pos, compute func
 		c.problems.Errorf(at, "%s: %v", name, value.ErrTooLarge)
 		e = unknown
 	}
-	(*values)[name] = &e
+	if (*values)[name] = unset; !e.Unset() {
+		(*values)[name] = new(e)
+	}
 	return e
 }
+
+// unset is shared, since most properties have no value.
+var unset = &value.Expr{}

@@ -93,7 +93,15 @@ func (e Expr) Walk(visit func(Expr)) {
 }
 
 // TooLarge reports whether e is past MaxWeight, at no greater cost than that.
-func (e Expr) TooLarge() bool { return spend(e, MaxWeight) < 0 }
+func (e Expr) TooLarge() bool { return e.spend(MaxWeight) < 0 }
+
+func (e Expr) spend(budget int) int {
+	budget = spend(e.Value, budget)
+	for i := 0; i < len(e.Args) && budget >= 0; i++ {
+		budget = e.Args[i].spend(budget)
+	}
+	return budget
+}
 
 func spend(v any, budget int) int {
 	const overhead = 32
@@ -103,11 +111,6 @@ func spend(v any, budget int) int {
 	switch v := v.(type) {
 	case string:
 		budget -= len(v)
-	case Expr:
-		budget = spend(v.Value, budget+overhead)
-		for _, arg := range v.Args {
-			budget = spend(arg, budget)
-		}
 	case []any:
 		for _, item := range v {
 			budget = spend(item, budget)
