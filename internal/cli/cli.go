@@ -13,6 +13,7 @@ import (
 
 	"terraform.local/nubes/internal/cli/catalogcmd"
 	"terraform.local/nubes/internal/cli/cmdutil"
+	"terraform.local/nubes/internal/cli/instancecmd"
 	"terraform.local/nubes/internal/cli/scancmd"
 	"terraform.local/nubes/internal/cli/toscacmd"
 	"terraform.local/nubes/internal/deck"
@@ -69,7 +70,7 @@ func newRootCommand(env *cmdutil.Env) *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(catalogcmd.New(env), scancmd.New(env), toscacmd.New(env))
+	root.AddCommand(catalogcmd.New(env), instancecmd.New(env), instancecmd.NewOperation(env), scancmd.New(env), toscacmd.New(env))
 	root.AddCommand(newDoctorCommand(env), newInstallCommand(env), newSandboxCommand(env))
 	return root
 }

@@ -1,7 +1,9 @@
 package tosca_test
 
 import (
+	"crypto/sha256"
 	"encoding/base64"
+	"fmt"
 	"net/http/httptest"
 	"net/url"
 	"os"
@@ -322,12 +324,13 @@ func (c customer) fixture(name string, replacements ...string) string {
 	if err != nil {
 		c.t.Fatal(err)
 	}
-	for _, variable := range c.Environ() {
-		if endpoint, found := strings.CutPrefix(variable, "NUBES_API_ENDPOINT="); found {
-			replacements = append(replacements, "ENDPOINT", endpoint)
-		}
-	}
-	return strings.NewReplacer(replacements...).Replace(string(content))
+	return strings.NewReplacer(append(replacements, "ENDPOINT", c.endpoint())...).Replace(string(content))
+}
+
+func (c customer) endpoint() string {
+	const prefix = "NUBES_API_ENDPOINT="
+	variables := c.Environ()
+	return variables[slices.IndexFunc(variables, func(v string) bool { return strings.HasPrefix(v, prefix) })][len(prefix):]
 }
 
 func TestStoredRecordsOfNubesNodes(t *testing.T) {
@@ -361,7 +364,8 @@ func TestCreateThatTheFirstReleaseBegan(t *testing.T) {
 			made := c.only("redis")
 			c.Remove(c.stored("cache", "v1/instance.json"))
 			c.Remove(".nubes-tosca/nubes/journal")
-			c.Write(".nubes-tosca/nubes/journal/entry.json", c.fixture("v1/journal.json",
+			name := sha256.Sum256([]byte(c.endpoint() + "\ntosca\ncreate/redis/orders"))
+			c.Write(fmt.Sprintf(".nubes-tosca/nubes/journal/%x.json", name[:16]), c.fixture("v1/journal.json",
 				"TOKEN", made.Descr[strings.LastIndex(made.Descr, " ")+1:], "INSTANCE", made.UID, "OPERATION", made.Operations[0].UID))
 			if next == "deploy" {
 				c.deploy("t.yaml")

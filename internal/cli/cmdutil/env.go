@@ -27,7 +27,7 @@ func (e *Env) Client() (*deck.Client, error) { return deck.New(e.Connection()) }
 
 // Notef prints a line for the user that is no part of the result.
 func (e *Env) Notef(format string, args ...any) {
-	fmt.Fprintf(e.Stderr, format+"\n", args...)
+	fmt.Fprintln(e.Stderr, Printable(fmt.Sprintf(format, args...)))
 }
 
 // PrintJSON prints a result as indented JSON.
@@ -49,6 +49,16 @@ func (e *Env) PrintTable(header []string, rows [][]string) error {
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
 	return table.Flush()
+}
+
+// Printable keeps a text of the platform from steering the terminal. Line ends and tabs stay.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '\n' || r == '\t' {
+			return r
+		}
+		return blankControl(r)
+	}, text)
 }
 
 func blankControl(r rune) rune {

@@ -26,7 +26,7 @@ func changesOf(p *plan.Plan) (lines []string) {
 		case plan.ParentParam:
 			lines = append(lines, t.Parent+": "+p.Record.UID+" -> "+p.Desired.Parent.Text)
 		default:
-			lines = append(lines, change(t, path, p.Record.Values[path], p.Expect[path]))
+			lines = append(lines, plan.Change(t.Params, path, p.Record.Values[path], p.Expect[path]))
 		}
 	}
 	if was, will := p.Record.Policy.Fate(t), p.Desired.Policy.Fate(t); was != will {
@@ -37,20 +37,7 @@ func changesOf(p *plan.Plan) (lines []string) {
 
 func driftOf(before *plan.Record, reading lifecycle.Reading) (lines []string) {
 	for _, path := range reading.Drifted {
-		lines = append(lines, change(before.Type, path, before.Values[path], reading.Record.Values[path]))
+		lines = append(lines, plan.Change(before.Type.Params, path, before.Values[path], reading.Record.Values[path]))
 	}
 	return lines
-}
-
-func change(t *catalog.ResourceType, path string, from, to plan.Value) string {
-	leaf, label := t.Params.Find(path), t.Params.Label(path)
-	switch keys := plan.KeyChanges(from.Text, to.Text); {
-	case keys != "":
-		return label + ": " + keys
-	case leaf.Confidential() || leaf.Kind == catalog.JSON || leaf.Kind == catalog.List:
-		return label + " changes"
-	case !from.IsKnown():
-		return label + ": " + plan.Quote(leaf, to.Text)
-	}
-	return label + ": " + plan.Quote(leaf, from.Text) + " -> " + plan.Quote(leaf, to.Text)
 }

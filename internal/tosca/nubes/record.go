@@ -14,7 +14,11 @@ import (
 	"terraform.local/nubes/internal/plan"
 )
 
-const recordVersion = 2
+const (
+	recordVersion = 2
+	// recordPattern matches the records in a state folder.
+	recordPattern = "work/*/*/nubes.json"
+)
 
 // record is the file that says what a node owns in the cloud. Its UID, that of the instance or the parent, is empty
 // until it owns anything. Version 1 has no field after Values.
@@ -110,4 +114,20 @@ func (r *record) upgraded(inputs *plan.Desired) *plan.Record {
 		}
 	}
 	return owned
+}
+
+// Instances lists the UUIDs of those that the deployment in a state folder manages.
+// Version 1 does not tell an instance from an object in it, so its parents count too.
+func Instances(stateDir string, services *catalog.Catalog) (uids []string, err error) {
+	paths, _ := fs.Glob(os.DirFS(stateDir), recordPattern) // the pattern is well formed
+	for _, path := range paths {
+		r, err := readRecord(filepath.Join(stateDir, filepath.Dir(path)))
+		if err != nil {
+			return nil, err
+		}
+		if t := services.ResourceType(r.Type); r.UID != "" && (t == nil || t.Kind == catalog.InstanceType) {
+			uids = append(uids, r.UID)
+		}
+	}
+	return uids, nil
 }

@@ -111,7 +111,7 @@ func (t *task) options() lifecycle.Options {
 func (t *task) warn(problem *plan.Problem) {
 	// Deploy starts a suspended instance, and its plan says so.
 	if problem.Code != plan.IsSuspended {
-		t.job.Warn(worded(problem))
+		t.job.Warn(problem.Worded(hints, remedies))
 	}
 }
 
@@ -132,14 +132,6 @@ var (
 	}
 )
 
-func worded(problem *plan.Problem) string {
-	own := *problem
-	if remedy, replaced := remedies[own.Code]; replaced {
-		own.Remedy = remedy
-	}
-	return string(own.Code) + ": " + own.Detail(hints)
-}
-
 // explained words the engine's problems for a user of TOSCA. Any other error stays as it is.
 func explained(err error) error {
 	if _, isProblem := errors.AsType[*plan.Problem](err); !isProblem {
@@ -147,7 +139,7 @@ func explained(err error) error {
 	}
 	var texts []string
 	for _, problem := range plan.ProblemsOf(err) {
-		texts = append(texts, worded(problem))
+		texts = append(texts, problem.Worded(hints, remedies))
 	}
 	return errors.New(strings.Join(texts, "\n"))
 }

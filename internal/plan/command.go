@@ -1,0 +1,127 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"terraform.local/nubes/internal/catalog"
+)
+
+// Order is an operation that a user names, read as the change of the object that it acts on. It then meets the same
+// checks as that change in a file: a delete is a removal, and a modify an update.
+type Order struct {
+	// Action is Create, Update or Delete. An operation that acts on no object is the Create of a run.
+	Action Action
+	// Desired has the instance as its Parent. For an Update or a Delete, its values tell which object is meant.
+	Desired *Desired
+}
+
+// OrderOf reads an operation and its arguments, which may be spelt as attributes or as the API's codes.
+func OrderOf(instance *Instance, name string, arguments Values) (*Order, error) {
+	service := instance.Service
+	order := &Order{Create, &Desired{Type: AnyOperation(name), Parent: Text(instance.UID), Values: arguments}}
+	if service == nil {
+		return order, nil
+	}
+	operation, t := service.Operation(name), service.OperationType(catalog.UnknownOperation(name))
+	if action := map[string]Action{catalog.Modify: Update, catalog.Delete: Delete}[name]; action != "" && operation != nil {
+		order.Action, t = action, service.Type()
+	}
+	for _, kind := range service.Subresources {
+		if i := slices.Index([]*catalog.Operation{kind.Create, kind.Update, kind.Delete}, operation); i >= 0 && operation != nil {
+			order.Action, t = []Action{Create, Update, Delete}[i], kind.Type()
+		}
+	}
+	if order.Desired.Type = t; t.Kind == catalog.OperationType {
+		return order, nil
+	}
+	m := newMaker(order.Desired, nil, Facts{})
+	m.readArguments(operation, order.Action != Create)
+	if t.Kind == catalog.SubresourceType && order.Action != Create && m.Problems.Err() == nil {
+		m.completeKey(operation, instance)
+	}
+	return order, m.Problems.Err()
+}
+
+// readArguments puts the desired values under the paths of the object's own parameters.
+func (m *maker) readArguments(operation *catalog.Operation, withKey bool) {
+	taken := *operation
+	taken.Params = slices.Clone(operation.Params)
+	for _, part := range m.Type.Key {
+		// A delete may ask for less than tells one object from another.
+		if withKey && taken.Params.Find(part.Path) == nil {
+			taken.Params = append(taken.Params, part)
+		}
+	}
+	values := Values{}
+	for path, value := range m.arguments(&taken, true) {
+		takesSeveral := taken.Params.Find(path).Kind == catalog.List
+		if kind := m.Type.Subresource; kind != nil && kind.NameOf[path] != "" {
+			path = kind.NameOf[path]
+		}
+		leaf := m.Type.Params.Find(path)
+		if leaf == nil {
+			m.report(Errorf("Unknown parameter", "%s of %s cannot be set here.", path, operation.Name).At(path))
+			continue
+		}
+		if names := catalog.ListItems(value.Text); leaf.Kind == catalog.String && takesSeveral {
+			if len(names) != 1 {
+				m.report(Errorf("Invalid value", "%s must name one object.", m.label(path)).Then("Run %s once for each.", operation.Name).At(path))
+				continue
+			}
+			value.Text = catalog.Text(names[0])
+		}
+		value.Text = leaf.Normalize(value.Text)
+		// The name of an object that exists need not be one that could be given today.
+		if fault := leaf.Check(value.Text); fault != nil && !fault.Doubtful && !(withKey && slices.Contains(m.Type.Key, leaf) && leaf.Fits(value.Text)) {
+			m.report(Errorf("Invalid value", "%s %s.", m.label(path), fault.Reason).At(path))
+		}
+		values[path] = value
+	}
+	m.Desired.Values = values
+}
+
+// completeKey fills in what the user left out of a subresource's name, if only one object fits. No default may choose one.
+func (m *maker) completeKey(operation *catalog.Operation, parent *Instance) {
+	kind, given := m.Type.Subresource, m.Desired.Values
+	var lacking []string
+	for _, part := range kind.Key {
+		if given[part.Path].Text == "" {
+			lacking = append(lacking, m.label(part.Path))
+		}
+	}
+	if lacking == nil {
+		return
+	}
+	rows, _ := Rows(kind, parent)
+	rows = slices.DeleteFunc(rows, func(row catalog.Values) bool {
+		return slices.ContainsFunc(kind.Key, func(part *catalog.Param) bool {
+			return given[part.Path].Text != "" && !strings.EqualFold(given[part.Path].Text, row[part.Path])
+		})
+	})
+	if len(rows) == 1 && len(lacking) < len(kind.Key) {
+		maps.Copy(given, ValuesOf(takenBy(&catalog.Operation{Params: kind.Key}, rows[0])))
+		return
+	}
+	problem := Errorf(MissingArgument, "To tell which %s is meant, %s needs %s.", kind.Name, operation.Name, strings.Join(lacking, " and "))
+	var names []string
+	for _, row := range rows {
+		names = append(names, kind.NameFor(row))
+	}
+	if names != nil {
+		problem.Then("The instance has: %s.", strings.Join(names, ", "))
+	}
+	m.report(problem)
+}
+
+// TakenAlong narrows the objects of an instance to those that go when a recorded one is deleted, itself included.
+func TakenAlong(record *Record, instance *Instance, objects []Object) []Object {
+	return slices.DeleteFunc(slices.Clone(objects), func(o Object) bool {
+		if own := record.Object(); o.Type == own.Type && strings.EqualFold(o.Name, own.Name) {
+			return false
+		}
+		facts := Facts{Read: map[Need]bool{{Kind: NeedInstance}: true, {Kind: NeedProtected}: true}, Instance: instance, Protected: []Object{o}}
+		return newMaker(nil, record, facts).protectedIn(record) == ""
+	})
+}
