@@ -154,10 +154,8 @@ func (l Leftover) Command() string {
 	kind := o.Type.Subresource
 	words := []string{"nubes instance run", o.UID, kind.Delete.Name}
 	key, _ := kind.ParseName(o.Name)
-	for _, param := range kind.Delete.Params {
-		if text, isKey := key[param.Path]; isKey {
-			words = append(words, "--set '"+strings.ReplaceAll(param.Name+"="+text, "'", `'\''`)+"'")
-		}
+	for _, part := range kind.Key {
+		words = append(words, "--set '"+strings.ReplaceAll(part.Name+"="+key[part.Path], "'", `'\''`)+"'")
 	}
 	return strings.Join(words, " ")
 }
