@@ -161,6 +161,8 @@ resource "terraform_data" "greeting" {
 }
 `)
 		c.tosca("deploy", "--yes", "t.yaml", "--input", "endpoint="+other)
+		c.edit("module/main.tf", `alias = "far"`, `alias = "far" # planned, and never applied`)
+		c.tosca("plan", "t.yaml", "--input", "endpoint="+other+"/")
 		before := c.contents(".nubes-tosca")
 		var report export.Report
 		if err := json.Unmarshal([]byte(c.tosca("export", "--out", ".", "--write-secrets", "--json").Stdout), &report); err != nil {
@@ -198,4 +200,31 @@ func TestExportThatIsIncomplete(t *testing.T) {
 
 	elsewhere := c.fails([]string{"export", "--out", "other", "--state", "account", "--config", "nubes.api_endpoint=" + tftest.Sandbox(t)}, "incomplete")
 	c.wantIn(elsewhere.Stdout, "it was deployed at http://127.0.0.1")
+}
+
+func TestExportOfAReleasedDeployment(t *testing.T) {
+	t.Parallel()
+	cli := tftest.AnyCLI(t)
+	u := user{tftest.New(t, cli, ""), t}
+	u.Setenv("NUBES_TERRAFORM", cli.Path)
+	u.Remove(tftest.VersionsFile)
+	if err := os.CopyFS(u.Dir, os.DirFS("testdata/released-v1")); err != nil {
+		t.Fatal(err)
+	}
+	cloud, err := sandbox.New(sandbox.Options{DataFile: u.Path("cloud.jsonl")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer cloud.Close()
+	server := httptest.NewServer(cloud)
+	defer server.Close()
+	u.Setenv("NUBES_API_ENDPOINT", server.URL+sandbox.BasePath)
+
+	u.want(u.fails([]string{"export", "--state", "scripts", "--out", "."}).Stderr,
+		"Error: nothing was written, since no service or module has made anything that can be imported\n"+
+			"  store: code cannot hold what the provisioners of terraform_data.it did\n"+
+			"  app: code cannot hold what its scripts or playbooks did\n  app[1]: code cannot hold what its scripts or playbooks did\n")
+	u.tosca("export", "--state", "services", "--out", ".", "--write-secrets")
+	u.wantImportsOnly("nubes_vapp.server", "nubes_vc_vm_v3.server", "nubes_postgres.postgres", "nubes_postgres_user.shop",
+		"nubes_postgres_database.shop", "nubes_s3bucket.pictures")
 }

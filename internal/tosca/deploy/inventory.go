@@ -35,7 +35,7 @@ func (d *Deployment) Inventory() []Holding {
 		h := Holding{Node: n.ID, Finished: p.Up && p.Error == "" && !p.deleting()}
 		h.Scripted = slices.ContainsFunc(laid.nodes[n.ID].steps, func(s step) bool { return isScript(s.Operation) && p.Steps[s.key()] != "" })
 		for _, m := range p.Made {
-			job := runner.Job{Node: n.ID, Entry: m.Entry, Dir: d.stepDir(n.ID, m), Inputs: m.Inputs}
+			job := runner.Job{Node: n.ID, Files: bundleDir(d.dir, m.Bundle), Entry: m.Entry, Dir: d.stepDir(n.ID, m), Inputs: m.Inputs}
 			h.Products = append(h.Products, Product{m.Runner, job})
 		}
 		all = append(all, h)

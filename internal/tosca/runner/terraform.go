@@ -58,7 +58,7 @@ func prepare(ctx context.Context, job Job) (module, error) {
 	if err != nil {
 		return module{}, err
 	}
-	if err := os.WriteFile(filepath.Join(dir, variablesFile), []byte(value.JSON(job.Inputs)), 0o600); err != nil {
+	if err := writeVariables(job, dir); err != nil {
 		return module{}, err
 	}
 	m := module{cli: cli, dir: dir}
@@ -73,29 +73,48 @@ type workingCopy struct {
 	Bundle string `json:"bundle"`
 }
 
-// checkOut puts the job's version of the module in the place of the last one, and returns its folder. The place stays
-// the same, since the module may have made files there.
-func checkOut(job Job) (string, error) {
-	record, bundle := filepath.Join(job.Dir, "module.json"), filepath.Base(job.Files)
-	last := workingCopy{bundle, bundle}
-	data, err := os.ReadFile(record)
+func workingCopyPath(job Job) string { return filepath.Join(job.Dir, "module.json") }
+
+func readWorkingCopy(job Job) (workingCopy, error) {
+	last := workingCopy{filepath.Base(job.Files), filepath.Base(job.Files)}
+	data, err := os.ReadFile(workingCopyPath(job))
 	if err == nil {
 		err = json.Unmarshal(data, &last)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("reading %s: %w", record, err)
+		return last, fmt.Errorf("reading %s: %w", workingCopyPath(job), err)
 	}
-	dir := filepath.Join(job.Dir, last.Folder)
+	return last, nil
+}
+
+// removeFrom takes the files of this version out of dir, and leaves those that the module has made.
+func (w workingCopy) removeFrom(dir string, job Job) error {
+	return eachFile(filepath.Join(filepath.Dir(job.Files), w.Bundle), func(name string, _ []byte) error {
+		return os.RemoveAll(filepath.Join(dir, filepath.FromSlash(name)))
+	})
+}
+
+// checkOut puts the job's version of the module in the place of the last one, and returns its folder. The place stays
+// the same, since the module may have made files there.
+func checkOut(job Job) (string, error) {
+	last, err := readWorkingCopy(job)
+	if err != nil {
+		return "", err
+	}
+	dir, bundle := filepath.Join(job.Dir, last.Folder), filepath.Base(job.Files)
 	if last.Bundle != bundle {
-		remove := func(name string, _ []byte) error { return os.RemoveAll(filepath.Join(dir, filepath.FromSlash(name))) }
-		if err := errors.Join(eachFile(filepath.Join(filepath.Dir(job.Files), last.Bundle), remove), remove(job.Entry+"/.terraform.lock.hcl", nil)); err != nil {
+		if err := errors.Join(last.removeFrom(dir, job), os.RemoveAll(filepath.Join(dir, filepath.FromSlash(job.Entry), ".terraform.lock.hcl"))); err != nil {
 			return "", err
 		}
 	}
-	if err := maybe.WriteFile(record, []byte(value.JSON(workingCopy{last.Folder, bundle})), 0o600); err != nil {
+	if err := maybe.WriteFile(workingCopyPath(job), []byte(value.JSON(workingCopy{last.Folder, bundle})), 0o600); err != nil {
 		return "", err
 	}
 	return unpack(job, dir)
+}
+
+func writeVariables(job Job, dir string) error {
+	return os.WriteFile(filepath.Join(dir, variablesFile), []byte(value.JSON(job.Inputs)), 0o600)
 }
 
 func (m module) command(job Job, name string, args ...string) process {

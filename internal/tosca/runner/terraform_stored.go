@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,7 +13,7 @@ import (
 	"terraform.local/nubes/internal/tfcli"
 )
 
-// StoredModule is a copy of a module and of its state, as the last run of a job left them.
+// StoredModule is a copy of a module and of its state, as a job applied them.
 type StoredModule struct {
 	// Dir is the root module.
 	Dir   string
@@ -30,14 +29,6 @@ func OpenStored(ctx context.Context, job Job, cli tfcli.CLI) (_ *StoredModule, e
 	if !hasState(job) {
 		return nil, nil
 	}
-	var last workingCopy
-	record, err := os.ReadFile(filepath.Join(job.Dir, "module.json"))
-	if err == nil {
-		err = json.Unmarshal(record, &last)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("finding the module's working copy: %w", err)
-	}
 	s := &StoredModule{job: job}
 	if s.scratch, err = os.MkdirTemp("", "nubes-module"); err != nil {
 		return nil, err
@@ -47,11 +38,10 @@ func OpenStored(ctx context.Context, job Job, cli tfcli.CLI) (_ *StoredModule, e
 			s.Close()
 		}
 	}()
-	s.Dir = filepath.Join(s.scratch, "module", filepath.FromSlash(job.Entry))
-	s.module = module{cli: cli, dir: s.Dir}
-	if err := os.CopyFS(filepath.Join(s.scratch, "module"), os.DirFS(filepath.Join(job.Dir, last.Folder))); err != nil {
-		return nil, err
+	if s.Dir, err = copyApplied(job, filepath.Join(s.scratch, "module")); err != nil {
+		return nil, fmt.Errorf("copying its module: %w", err)
 	}
+	s.module = module{cli: cli, dir: s.Dir}
 	if s.State, err = os.ReadFile(statePath(job)); errors.Is(err, fs.ErrNotExist) || err == nil && len(s.State) == 0 {
 		s.State, err = s.ask(ctx, "", "state", "pull")
 	}
@@ -59,6 +49,26 @@ func OpenStored(ctx context.Context, job Job, cli tfcli.CLI) (_ *StoredModule, e
 		return nil, err
 	}
 	return s, os.WriteFile(filepath.Join(s.scratch, "terraform.tfstate"), s.State, 0o600)
+}
+
+// copyApplied copies the working copy to dir with the job's own files and inputs, in place of those that a later plan
+// may have left there, and returns the root module.
+func copyApplied(job Job, dir string) (string, error) {
+	last, err := readWorkingCopy(job)
+	if err == nil {
+		err = os.CopyFS(dir, os.DirFS(filepath.Join(job.Dir, last.Folder)))
+	}
+	if err == nil {
+		err = last.removeFrom(dir, job)
+	}
+	if err != nil {
+		return "", err
+	}
+	root, err := unpack(job, dir)
+	if err != nil {
+		return "", err
+	}
+	return root, writeVariables(job, root)
 }
 
 // Close removes the copy.
