@@ -150,7 +150,7 @@ func Sentence(text string) string { return strings.TrimRight(text, ". \n") + "."
 
 func capitalized(text string) string {
 	// An attribute's name keeps its spelling.
-	if first, _, _ := strings.Cut(text, " "); first == "the" || first == "an" || first == "a" {
+	if first, _, _ := strings.Cut(text, " "); first == "the" || first == "an" || first == "a" || first == "no" {
 		return strings.ToUpper(text[:1]) + text[1:]
 	}
 	return text

@@ -2,64 +2,56 @@ package provider
 
 import (
 	"context"
-	"time"
+	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/action"
-	"github.com/hashicorp/terraform-plugin-framework/action/schema"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
-	"terraform.local/nubes/internal/catalog"
-	lifecycle "terraform.local/nubes/internal/oldlifecycle"
+	"terraform.local/nubes/internal/plan"
 )
 
-// operationAction is the Terraform action for one operation of a service.
-type operationAction struct {
-	*session
-	service   *catalog.Service
-	operation *catalog.Operation
+func (p *Provider) action(name string, diags *diagnostics) *resource {
+	return named(p, func(o *offer) map[string]*resource { return o.actions }, name, diags)
 }
 
-var _ interface {
-	action.ActionWithConfigure
-	action.ActionWithValidateConfig
-} = (*operationAction)(nil)
-
-func (a *operationAction) Metadata(_ context.Context, _ action.MetadataRequest, resp *action.MetadataResponse) {
-	resp.TypeName = typePrefix + a.service.Name + "_" + a.operation.Name
-}
-
-func (a *operationAction) Configure(_ context.Context, req action.ConfigureRequest, _ *action.ConfigureResponse) {
-	a.session, _ = req.ProviderData.(*session)
-}
-
-func (a *operationAction) Schema(_ context.Context, _ action.SchemaRequest, resp *action.SchemaResponse) {
-	as := operationAttributes(a.service, a.operation)
-	as[parentAttribute(a.service)] = attribute{required: true, description: "The instance, by UUID or name."}
-	as[operationTimeout] = timeoutAttribute
-	resp.Schema = schema.Schema{MarkdownDescription: sentences(a.operation.Description, a.operation.Warning), Attributes: convert(as, attribute.forAction)}
-}
-
-func (a *operationAction) ValidateConfig(_ context.Context, req action.ValidateConfigRequest, resp *action.ValidateConfigResponse) {
-	config := objectOf(req.Config.Raw)
-	validateCommon(config, &resp.Diagnostics)
-	checkNotBlank(config, parentAttribute(a.service), &resp.Diagnostics)
-	fieldsOf(a.operation.Params).validate(config, &resp.Diagnostics)
-}
-
-func (a *operationAction) Invoke(ctx context.Context, req action.InvokeRequest, resp *action.InvokeResponse) {
-	config, diags, params := objectOf(req.Config.Raw), &resp.Diagnostics, fieldsOf(a.operation.Params)
-	if !a.mustBeOnline(diags) {
-		return
+func (p *Provider) ValidateActionConfig(_ context.Context, req *tfprotov6.ValidateActionConfigRequest) (*tfprotov6.ValidateActionConfigResponse, error) {
+	var diags diagnostics
+	if r := p.action(req.ActionType, &diags); r != nil {
+		p.findMisspeltKeys(&diags)
+		r.validate(diags.decode(r.schema(), req.Config), &diags)
 	}
-	instance, err := a.Find(ctx, a.service, config.text(parentAttribute(a.service)))
-	if a.failed(diags, err, nil, "") {
-		return
+	return &tfprotov6.ValidateActionConfigResponse{Diagnostics: diags}, nil
+}
+
+func (p *Provider) PlanAction(ctx context.Context, req *tfprotov6.PlanActionRequest) (*tfprotov6.PlanActionResponse, error) {
+	var diags diagnostics
+	if r, s := p.action(req.ActionType, &diags), p.session.Load(); r != nil {
+		config := diags.decode(r.schema(), req.Config)
+		s.plan(ctx, r.desired(s, config, config), nil, config, r.locate, &diags)
 	}
-	limit, _ := time.ParseDuration(config.text(operationTimeout)) // validated; empty is no limit of the user's
-	options := lifecycle.Options{Timeout: limit, Warn: diags.AddWarning, Progress: func(message string) {
-		tflog.Info(ctx, message)
-		resp.SendProgress(action.InvokeProgressEvent{Message: message})
-	}}
-	_, err = a.Run(lifecycle.WithOptions(ctx, options), lifecycle.Target{Service: a.service, UID: instance.UID}, a.operation, params.values(config), "")
-	a.failed(diags, err, params, "")
+	// The same run may make an instance that the action gives by name.
+	diags = slices.DeleteFunc(diags, func(d *tfprotov6.Diagnostic) bool { return d.Summary == string(plan.InstanceGone) })
+	return &tfprotov6.PlanActionResponse{Diagnostics: diags}, nil
+}
+
+func (p *Provider) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRequest) (*tfprotov6.InvokeActionServerStream, error) {
+	return &tfprotov6.InvokeActionServerStream{Events: func(yield func(tfprotov6.InvokeActionEvent) bool) {
+		var diags diagnostics
+		open := true
+		if r, s := p.action(req.ActionType, &diags), p.session.Load(); r != nil && s.mustBeOnline(&diags) {
+			config := diags.decode(r.schema(), req.Config)
+			options := s.options(ctx, updating, config, r.locate, &diags)
+			options.Progress = func(message string) {
+				tflog.Info(ctx, message)
+				open = open && yield(tfprotov6.InvokeActionEvent{Type: tfprotov6.ProgressInvokeActionEventType{Message: message}})
+			}
+			if !diags.hasError() {
+				_, err := s.Apply(ctx, r.desired(s, config, config), nil, options)
+				diags.failed(err, r.locate)
+			}
+		}
+		if open {
+			yield(tfprotov6.InvokeActionEvent{Type: tfprotov6.CompletedInvokeActionEventType{Diagnostics: diags}})
+		}
+	}}, nil
 }

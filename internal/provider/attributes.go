@@ -1,11 +1,11 @@
 package provider
 
 import (
-	actionschema "github.com/hashicorp/terraform-plugin-framework/action/schema"
-	sourceschema "github.com/hashicorp/terraform-plugin-framework/datasource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
-	"github.com/hashicorp/terraform-plugin-framework/types"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
 type attributeType int
@@ -16,10 +16,18 @@ const (
 	flagType
 	mapType
 	listType
+	// documentType takes a list or a map as well as JSON text.
+	documentType
 	objectType
+	objectsType
 )
 
-// attribute describes an attribute once for resources, data sources and actions, each of which has its own schema types.
+var shapes = map[attributeType]tftypes.Type{
+	textType: tftypes.String, numberType: tftypes.Number, flagType: tftypes.Bool, documentType: tftypes.DynamicPseudoType,
+	mapType: tftypes.Map{ElementType: tftypes.String}, listType: tftypes.List{ElementType: tftypes.String},
+}
+
+// attribute describes an attribute of a resource, a data source or an action.
 type attribute struct {
 	kind                                               attributeType
 	description                                        string
@@ -35,74 +43,52 @@ func flagWithDefault(value bool, description string) attribute {
 	return attribute{kind: flagType, description: description, optional: true, computed: true, byDefault: &value}
 }
 
-// fillDefaults sets the flags that state from an import or an older release lacks, which would otherwise plan an update.
-func (as attributes) fillDefaults(state object) {
-	for name, a := range as {
-		if a.byDefault != nil && state.get(name).IsNull() {
-			state.put(name, *a.byDefault)
+func (as attributes) hasDocuments() bool {
+	for _, a := range as {
+		if a.kind == documentType || a.members.hasDocuments() {
+			return true
 		}
 	}
+	return false
 }
 
-func convert[T any](as attributes, one func(attribute) T) map[string]T {
-	converted := make(map[string]T, len(as))
-	for name, a := range as {
-		converted[name] = one(a)
-	}
-	return converted
-}
-
-func (a attribute) forResource() schema.Attribute {
-	switch a.kind {
-	case numberType:
-		return schema.Int64Attribute{MarkdownDescription: a.description,
-			Required: a.required, Optional: a.optional, Computed: a.computed, Sensitive: a.sensitive, WriteOnly: a.writeOnly}
-	case flagType:
-		flag := schema.BoolAttribute{MarkdownDescription: a.description,
-			Required: a.required, Optional: a.optional, Computed: a.computed, Sensitive: a.sensitive, WriteOnly: a.writeOnly}
-		if a.byDefault != nil {
-			flag.Default = booldefault.StaticBool(*a.byDefault)
+func (as attributes) described() (list []*tfprotov6.SchemaAttribute) {
+	for _, name := range slices.Sorted(maps.Keys(as)) {
+		a := as[name]
+		described := &tfprotov6.SchemaAttribute{
+			Name: name, Type: shapes[a.kind], Description: a.description, DescriptionKind: tfprotov6.StringKindMarkdown,
+			Required: a.required, Optional: a.optional, Computed: a.computed, Sensitive: a.sensitive, WriteOnly: a.writeOnly,
 		}
-		return flag
-	case mapType:
-		return schema.MapAttribute{MarkdownDescription: a.description, ElementType: types.StringType,
-			Optional: a.optional, Computed: a.computed, Sensitive: a.sensitive}
-	case listType:
-		return schema.ListAttribute{MarkdownDescription: a.description, ElementType: types.StringType, Computed: a.computed}
-	case objectType:
-		return schema.SingleNestedAttribute{MarkdownDescription: a.description, Attributes: convert(a.members, attribute.forResource),
-			Required: a.required, Optional: a.optional, Computed: a.computed}
+		switch a.kind {
+		case objectType:
+			described.NestedType = &tfprotov6.SchemaObject{Attributes: a.members.described(), Nesting: tfprotov6.SchemaObjectNestingModeSingle}
+		case objectsType:
+			described.NestedType = &tfprotov6.SchemaObject{Attributes: a.members.described(), Nesting: tfprotov6.SchemaObjectNestingModeList}
+		}
+		list = append(list, described)
 	}
-	return schema.StringAttribute{MarkdownDescription: a.description,
-		Required: a.required, Optional: a.optional, Computed: a.computed, Sensitive: a.sensitive, WriteOnly: a.writeOnly}
+	return list
 }
 
-func (a attribute) forSource() sourceschema.Attribute {
-	switch a.kind {
-	case numberType:
-		return sourceschema.Int64Attribute{MarkdownDescription: a.description, Optional: a.optional, Computed: a.computed}
-	case flagType:
-		return sourceschema.BoolAttribute{MarkdownDescription: a.description, Optional: a.optional, Computed: a.computed}
-	case mapType:
-		return sourceschema.MapAttribute{MarkdownDescription: a.description, ElementType: types.StringType, Computed: true, Sensitive: a.sensitive}
-	case listType:
-		return sourceschema.ListAttribute{MarkdownDescription: a.description, ElementType: types.StringType, Computed: true}
-	case objectType:
-		return sourceschema.SingleNestedAttribute{MarkdownDescription: a.description, Attributes: convert(a.members, attribute.forSource), Computed: true}
-	}
-	return sourceschema.StringAttribute{MarkdownDescription: a.description, Required: a.required, Optional: a.optional, Computed: a.computed}
+// schema is a block's description, and the type of its values.
+type schema struct {
+	*tfprotov6.Schema
+	attributes attributes
+	shape      tftypes.Object
 }
 
-// forAction makes a secret write-only, which is what lets an ephemeral value in: an action has no sensitive attributes.
-func (a attribute) forAction() actionschema.Attribute {
-	switch a.kind {
-	case numberType:
-		return actionschema.Int64Attribute{MarkdownDescription: a.description, Required: a.required, Optional: a.optional, WriteOnly: a.sensitive}
-	case flagType:
-		return actionschema.BoolAttribute{MarkdownDescription: a.description, Required: a.required, Optional: a.optional}
-	case objectType:
-		return actionschema.SingleNestedAttribute{MarkdownDescription: a.description, Attributes: convert(a.members, attribute.forAction),
-			Required: a.required, Optional: a.optional}
+func newSchema(description string, as attributes, blocks ...*tfprotov6.SchemaNestedBlock) *schema {
+	described := &tfprotov6.Schema{Block: &tfprotov6.SchemaBlock{
+		Description: description, DescriptionKind: tfprotov6.StringKindMarkdown, Attributes: as.described(), BlockTypes: blocks,
+	}}
+	return &schema{described, as, described.ValueType().(tftypes.Object)}
+}
+
+// fillDefaults sets the flags that a configuration or a state leaves out.
+func (s *schema) fillDefaults(values, given object) {
+	for name, a := range s.attributes {
+		if a.byDefault != nil && given.get(name).IsNull() {
+			values.put(name, *a.byDefault)
+		}
 	}
-	return actionschema.StringAttribute{MarkdownDescription: a.description, Required: a.required, Optional: a.optional, WriteOnly: a.sensitive}
 }

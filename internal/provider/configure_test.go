@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	framework "github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform.local/nubes/internal/catalog"
 	"terraform.local/nubes/internal/provider"
@@ -12,9 +12,8 @@ import (
 
 func TestABrokenCatalogStopsAProcessThatWasNotAskedForItsSchema(t *testing.T) {
 	t.Setenv(catalog.DirVariable, filepath.Join(t.TempDir(), "missing"))
-	var resp framework.ConfigureResponse
-	provider.New().Configure(t.Context(), framework.ConfigureRequest{}, &resp)
-	if len(resp.Diagnostics) != 1 || resp.Diagnostics[0].Summary() != "Cannot load the catalog" {
+	resp, err := provider.New().ConfigureProvider(t.Context(), &tfprotov6.ConfigureProviderRequest{})
+	if err != nil || len(resp.Diagnostics) != 1 || resp.Diagnostics[0].Summary != "Cannot load the catalog" {
 		t.Errorf("got %v", resp.Diagnostics)
 	}
 }

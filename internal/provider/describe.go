@@ -8,12 +8,15 @@ import (
 	"terraform.local/nubes/internal/catalog"
 )
 
+var attributeTypes = map[catalog.Kind]attributeType{
+	catalog.Int: numberType, catalog.Bool: flagType, catalog.Object: objectType, catalog.JSON: documentType, catalog.List: documentType,
+}
+
 // paramAttributes turns parameters into attributes. complete says what each is in the type at hand, or drops it.
 func paramAttributes(params catalog.Params, complete func(*catalog.Param, *attribute) (keep bool)) attributes {
 	as := attributes{}
 	for _, param := range params {
-		a := attribute{description: param.Description, sensitive: param.Sensitive(), kind: map[catalog.Kind]attributeType{
-			catalog.Int: numberType, catalog.Bool: flagType, catalog.Object: objectType}[param.Kind]}
+		a := attribute{description: param.Description, sensitive: param.Confidential(), kind: attributeTypes[param.Kind]}
 		if param.Kind == catalog.Object {
 			a.members = paramAttributes(param.Members, complete)
 		}
@@ -24,36 +27,49 @@ func paramAttributes(params catalog.Params, complete func(*catalog.Param, *attri
 	return as
 }
 
-// managedAttributes are the parameters of a resource, with a write-only twin for each secret.
-// whenFixed words what a change of a parameter comes to, and is empty for one that changes in place.
-func managedAttributes(params catalog.Params, whenFixed func(*catalog.Param) string) attributes {
+// managedAttributes are the parameters of a resource, with a write-only form for each secret and each free text.
+func managedAttributes(t *catalog.ResourceType, params catalog.Params) attributes {
 	as := paramAttributes(params, func(param *catalog.Param, a *attribute) bool {
 		a.required = requiredInSchema(param)
 		a.optional, a.computed = !a.required && !param.Output, !a.required
 		if param.Kind != catalog.Object && !param.Output {
-			a.description = sentences(a.description, form(param), origin(param), whenFixed(param))
+			a.description = sentences(a.description, form(param), origin(param), whenChanged(t, param))
 		}
 		return true
 	})
 	for _, f := range fieldsOf(params) {
-		if f.Sensitive() {
-			twin := paramAttributes(catalog.Params{f.Param}, func(*catalog.Param, *attribute) bool { return true })[f.Name]
-			twin.optional, twin.writeOnly = true, true
-			twin.description = fmt.Sprintf("`%s` as a write-only value, which is stored in neither plan nor state.", f.label())
-			as[f.twin()] = twin
-			as[f.twinVersion()] = attribute{kind: numberType, optional: true,
-				description: fmt.Sprintf("Change it to say that `%s` has changed.", f.twin())}
+		if f.Confidential() {
+			as[f.writeOnly] = attribute{kind: attributeTypes[f.Kind], optional: true, sensitive: true, writeOnly: true,
+				description: fmt.Sprintf("`%s` as a write-only value, which is stored in neither plan nor state.", f.label())}
+			as[f.version] = attribute{kind: numberType, optional: true, description: fmt.Sprintf("Change it to say that `%s` has changed.", f.writeOnly)}
 		}
 	}
 	return as
 }
 
-// requiredInSchema leaves a secret optional, since its twin may stand in.
+func whenChanged(t *catalog.ResourceType, param *catalog.Param) string {
+	switch {
+	case t.Fixed(param):
+		return whenFixed(t)
+	case param.GrowOnly:
+		return "It can only grow."
+	}
+	return ""
+}
+
+func whenFixed(t *catalog.ResourceType) string {
+	if t.HoldsData() {
+		return "It cannot be changed later."
+	}
+	return "A change replaces the resource."
+}
+
+// requiredInSchema leaves a secret optional, since its write-only form may stand in.
 func requiredInSchema(param *catalog.Param) bool {
 	if param.Kind == catalog.Object {
 		return slices.ContainsFunc(param.Members, requiredInSchema)
 	}
-	return param.Required && !param.Sensitive()
+	return param.Required && !param.Confidential()
 }
 
 func sentences(parts ...string) string {
@@ -67,11 +83,13 @@ func form(param *catalog.Param) string {
 	case param.IsReference():
 		parts = append(parts, "An instance's UUID or name.")
 	case param.Kind == catalog.List:
-		parts = append(parts, "A string that holds a JSON array, as from `jsonencode`, or a comma-separated list.")
+		parts = append(parts, "A list, or its JSON, or a comma-separated text.")
 	case param.Kind == catalog.JSON && len(param.Members) > 0:
 		parts = append(parts, members(param))
+	case param.Kind == catalog.JSON && param.AccessList:
+		parts = append(parts, "A list, or its JSON.")
 	case param.Kind == catalog.JSON:
-		parts = append(parts, "A string that holds JSON, as from `jsonencode`.")
+		parts = append(parts, "A map or a list, or its JSON.")
 	}
 	least, greatest := param.Bounds()
 	switch choices := "`" + strings.Join(param.Choices, "`, `") + "`."; {
@@ -90,19 +108,19 @@ func form(param *catalog.Param) string {
 func members(param *catalog.Param) string {
 	var keys []string
 	for _, member := range param.Members {
-		keys = append(keys, fmt.Sprintf("`%s` (%s)", member.Code, strings.TrimSuffix(sentences(member.Description, staticDefault(member)), ".")))
+		keys = append(keys, fmt.Sprintf("`%s` (%s)", member.Name, strings.TrimSuffix(sentences(member.Description, staticDefault(member)), ".")))
 	}
-	shape := "a JSON object"
+	shape := "An object"
 	if param.Repeated {
-		shape = "a JSON array of objects"
+		shape = "A list of objects"
 	}
-	return fmt.Sprintf("A string that holds %s, as from `jsonencode`, with the keys %s.", shape, strings.Join(keys, ", "))
+	return fmt.Sprintf("%s, or its JSON, with the keys %s.", shape, strings.Join(keys, ", "))
 }
 
 // origin says where the value comes from when the user gives none.
 func origin(param *catalog.Param) string {
 	switch {
-	case param.Momentary, param.Required && !param.Sensitive():
+	case param.Momentary, param.Required && !param.Confidential():
 		return ""
 	case param.NeededAtCreate():
 		return "A new resource needs it."
@@ -119,13 +137,4 @@ func staticDefault(param *catalog.Param) string {
 		return ""
 	}
 	return "Defaults to `" + catalog.Text(param.Encode(param.Default)) + "`."
-}
-
-func withRules(summary string, rules []string) string {
-	if len(rules) == 0 {
-		return summary
-	}
-	// Rules hold placeholders in angle brackets and wildcards, which Markdown would swallow.
-	escaped := strings.NewReplacer("<", `\<`, "*", `\*`).Replace(strings.Join(rules, "\n- "))
-	return summary + "\n\nThe platform's rules, in the API's own names:\n\n- " + escaped
 }

@@ -3,178 +3,154 @@ package provider
 import (
 	"context"
 	"fmt"
-	"slices"
+	"iter"
 	"sync"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/list"
-	"github.com/hashicorp/terraform-plugin-framework/list/schema"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform.local/nubes/internal/catalog"
-	"terraform.local/nubes/internal/deck"
-	lifecycle "terraform.local/nubes/internal/oldlifecycle"
+	"terraform.local/nubes/internal/lifecycle/cloud"
+	"terraform.local/nubes/internal/plan"
 )
 
-var (
-	_ list.ListResourceWithConfigure = (*instanceResource)(nil)
-	_ list.ListResourceWithConfigure = (*childResource)(nil)
-)
-
-// account is one listing of every instance, which all list resources of a run share.
-type account struct {
-	mu                  sync.Mutex
-	read, toldOfUnknown bool
-	own, auxiliary      []*deck.Instance
+// lister is the list resource of an instance's or a subresource's type.
+type lister struct {
+	*resource
+	config func() *schema
 }
 
-// instancesOf lists those of a service that can be managed. With diags, it warns of those that cannot.
-func (s *session) instancesOf(ctx context.Context, service *catalog.Service, diags *diag.Diagnostics) ([]*deck.Instance, error) {
-	a := &s.account
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if !a.read {
-		own, err := s.Client().Instances(ctx, deck.Filter{})
-		if err != nil {
-			return nil, err
+func newLister(r *resource) *lister {
+	return &lister{r, sync.OnceValue(func() *schema {
+		if r.Kind == catalog.InstanceType {
+			return newSchema("Lists the account's instances of this type, running and suspended. "+r.Summary, nil)
 		}
-		all, err := s.Client().Instances(ctx, deck.Filter{WithAuxiliary: true})
-		if err != nil {
-			return nil, err
-		}
-		isOwn := map[string]bool{}
-		for _, instance := range own {
-			isOwn[instance.UID] = true
-		}
-		a.own, a.auxiliary, a.read = own, slices.DeleteFunc(all, func(instance *deck.Instance) bool { return isOwn[instance.UID] }), true
-	}
-	skip := func(instance *deck.Instance, format string, args ...any) {
-		if diags != nil {
-			diags.AddWarning("Instance is not listed", "The instance "+instance.Describe()+" "+fmt.Sprintf(format, args...))
-		}
-	}
-	var found []*deck.Instance
-	for _, instance := range a.own {
-		switch {
-		case s.catalog.ServiceByID(instance.ServiceID) == nil:
-			// It has no list resource of its own, so the first that is asked speaks for it.
-			if !a.toldOfUnknown {
-				skip(instance, "belongs to service %d, which the catalog lacks. `nubes catalog sync` can add it.", instance.ServiceID)
-			}
-		case instance.ServiceID != service.ID:
-		case instance.AtRest == deck.PhaseNotCreated:
-			skip(instance, "is only the placeholder of a create that has not succeeded.")
-		default:
-			found = append(found, instance)
-		}
-	}
-	a.toldOfUnknown = a.toldOfUnknown || diags != nil
-	for _, instance := range a.auxiliary {
-		if instance.ServiceID == service.ID {
-			skip(instance, "is auxiliary: another service made it for itself.")
-		}
-	}
-	return found, nil
+		return newSchema("Lists the objects of this type, as far as their instances show them. "+r.Summary, attributes{
+			r.Parent: {optional: true, description: "One instance, by UUID or name. Defaults to all of the service."},
+		})
+	})}
 }
 
-// results streams what a search pushes, up to the request's limit, and then its diagnostics.
-func results(req list.ListRequest, stream *list.ListResultsStream, search func(push func(list.ListResult) bool, diags *diag.Diagnostics)) {
-	stream.Results = func(yield func(list.ListResult) bool) {
-		var diags diag.Diagnostics
-		count, open := int64(0), true
-		search(func(result list.ListResult) bool {
-			count++
-			open = yield(result)
-			return open && count != req.Limit
-		}, &diags)
-		if open && len(diags) > 0 {
-			yield(list.ListResult{Diagnostics: diags})
-		}
-	}
+func (*Provider) ValidateListResourceConfig(context.Context, *tfprotov6.ValidateListResourceConfigRequest) (*tfprotov6.ValidateListResourceConfigResponse, error) {
+	return &tfprotov6.ValidateListResourceConfigResponse{}, nil
 }
 
-func (r *instanceResource) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
-	resp.Schema = schema.Schema{MarkdownDescription: "Lists the account's instances of this type, running and suspended. " + r.service.Summary}
-}
-
-func (r *instanceResource) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
-	results(req, stream, func(push func(list.ListResult) bool, diags *diag.Diagnostics) {
-		if !r.mustBeOnline(diags) {
-			return
-		}
-		listed, err := r.instancesOf(ctx, r.service, diags)
-		r.failed(diags, err, nil, "")
-		for _, entry := range listed {
-			result := req.NewListResult(ctx)
-			result.DisplayName = entry.Name
-			setIdentity(result.Identity, entry.UID)
-			if req.IncludeResource {
-				instance, err := r.Engine.Read(ctx, lifecycle.Target{Service: r.service, UID: entry.UID})
-				if r.failed(diags, err, nil, "") || instance == nil {
-					continue
+// ListResource streams the objects, up to the request's limit, and then the diagnostics.
+func (p *Provider) ListResource(ctx context.Context, req *tfprotov6.ListResourceRequest) (*tfprotov6.ListResourceServerStream, error) {
+	return &tfprotov6.ListResourceServerStream{Results: func(yield func(tfprotov6.ListResourceResult) bool) {
+		var diags diagnostics
+		l, s := named(p, func(o *offer) map[string]*lister { return o.lists }, req.TypeName, &diags), p.session.Load()
+		if l != nil && s.mustBeOnline(&diags) {
+			count := int64(0)
+			for name, record := range l.objects(ctx, s, diags.decode(l.config(), req.Config), &diags) {
+				result := tfprotov6.ListResourceResult{DisplayName: name, Identity: diags.identity(record)}
+				if req.IncludeResource {
+					if result.Resource = l.stateOf(ctx, s, record, &diags); result.Resource == nil {
+						continue
+					}
 				}
-				state := objectOf(result.Resource.Raw)
-				state.put(idAttribute, instance.UID)
-				r.absorb(ctx, state, instance, &memory{}, diags)
-				result.Resource.Raw = state.value()
-			}
-			if !push(result) {
-				return
+				if !yield(result) {
+					return
+				}
+				if count++; count == req.Limit {
+					break
+				}
 			}
 		}
-	})
-}
-
-func (r *childResource) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
-	resp.Schema = schema.Schema{
-		MarkdownDescription: "Lists the objects of this type, as far as their instances show them. " + r.kind.Summary,
-		Attributes: map[string]schema.Attribute{
-			r.parent: schema.StringAttribute{Optional: true, MarkdownDescription: "One instance, by UUID or name. Defaults to all of the service."},
-		},
-	}
-}
-
-func (r *childResource) parents(ctx context.Context, named string) ([]*deck.Instance, error) {
-	if named == "" {
-		return r.instancesOf(ctx, r.kind.Service, nil)
-	}
-	parent, err := r.Find(ctx, r.kind.Service, named)
-	if err != nil {
-		return nil, err
-	}
-	return []*deck.Instance{parent}, nil
-}
-
-func (r *childResource) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
-	results(req, stream, func(push func(list.ListResult) bool, diags *diag.Diagnostics) {
-		if !r.mustBeOnline(diags) {
-			return
+		if len(diags) > 0 {
+			yield(tfprotov6.ListResourceResult{Diagnostics: diags})
 		}
-		listed, err := r.parents(ctx, objectOf(req.Config.Raw).text(r.parent))
-		r.failed(diags, err, nil, "")
-		for _, entry := range listed {
-			parent, err := r.Engine.Read(ctx, lifecycle.Target{Service: r.kind.Service, UID: entry.UID})
-			if r.failed(diags, err, nil, "") || parent == nil {
+	}}, nil
+}
+
+// stateOf is nil for an object that is gone by now.
+func (l *lister) stateOf(ctx context.Context, s *session, record *plan.Record, diags *diagnostics) *tfprotov6.DynamicValue {
+	options := s.options(ctx, reading, object{}, nil, diags)
+	reading, err := s.Import(ctx, record, options)
+	if plan.Has(err, plan.OtherCloud) || diags.failed(err, nil) || reading.Record == nil {
+		return nil
+	}
+	state := emptyObject(l.schema().shape)
+	l.show(ctx, s, state, reading, options)
+	return diags.encode(state)
+}
+
+// objects yields each with its name for people.
+func (l *lister) objects(ctx context.Context, s *session, config object, diags *diagnostics) iter.Seq2[string, *plan.Record] {
+	return func(yield func(string, *plan.Record) bool) {
+		for _, instance := range l.instances(ctx, s, config.text(l.Parent), diags) {
+			if l.Kind == catalog.InstanceType {
+				if !yield(instance.Name, &plan.Record{Type: l.ResourceType, UID: instance.UID}) {
+					return
+				}
 				continue
 			}
-			children, visible := lifecycle.Children(r.kind, parent)
-			if !visible {
-				diags.AddWarning("Objects cannot be listed", fmt.Sprintf("The instance %s does not show whether it has any %s. Import those that you know of by name.",
-					parent.Describe(), r.kind.Name))
+			parent, err := s.Find(ctx, l.Service, instance.UID)
+			if plan.Has(err, plan.NoSuchInstance) || diags.failed(err, nil) {
+				continue
 			}
-			for _, values := range children {
-				child := lifecycle.Child{Kind: r.kind, ParentUID: parent.UID, Values: values}
-				result := req.NewListResult(ctx)
-				result.DisplayName = parent.Name + "/" + r.kind.NameFor(values)
-				setIdentity(result.Identity, identityOf(child))
-				if req.IncludeResource {
-					state := r.named(objectOf(result.Resource.Raw), child)
-					r.absorb(ctx, state, child, values, parent, &memory{}, diags)
-					result.Resource.Raw = state.value()
+			rows, visible := plan.Rows(l.Subresource, parent)
+			if !visible {
+				diags.addWarning("Objects cannot be listed", fmt.Sprintf("The instance %s does not show whether it has any %s. Import those that you know of by name.",
+					parent.Describe(), l.Subresource.Name), nil)
+			}
+			for _, row := range rows {
+				record := &plan.Record{Type: l.ResourceType, UID: parent.UID, Values: plan.Values{}}
+				for _, part := range l.Key {
+					record.Values[part.Path] = plan.Text(row[part.Path])
 				}
-				if !push(result) {
+				if !yield(parent.Name+"/"+record.Object().Name, record) {
 					return
 				}
 			}
 		}
-	})
+	}
+}
+
+// instances lists those of the service that can be managed, or the one that is named. All list resources of a run share the listings.
+func (l *lister) instances(ctx context.Context, s *session, name string, diags *diagnostics) (found []*plan.Instance) {
+	if name != "" {
+		instance, err := s.Find(ctx, l.Service, name)
+		if diags.failed(err, nil) {
+			return nil
+		}
+		return []*plan.Instance{instance}
+	}
+	own, err := s.List(ctx, cloud.Filter{})
+	if diags.failed(err, nil) {
+		return nil
+	}
+	isOwn := map[string]bool{}
+	for _, instance := range own {
+		if isOwn[instance.UID] = true; instance.Service == l.Service && instance.Phase != plan.NotCreated {
+			found = append(found, instance)
+		}
+	}
+	if l.Kind == catalog.InstanceType {
+		l.warnOfOthers(ctx, s, isOwn, diags)
+	}
+	return found
+}
+
+// warnOfOthers names the instances that a listing leaves out.
+func (l *lister) warnOfOthers(ctx context.Context, s *session, isOwn map[string]bool, diags *diagnostics) {
+	all, err := s.List(ctx, cloud.Filter{WithAuxiliary: true})
+	diags.failed(err, nil)
+	// One that the catalog lacks has no list resource of its own, so the first that is asked speaks for it.
+	first := false
+	s.toldOfUnknown.Do(func() { first = true })
+	for _, instance := range all {
+		reason := ""
+		switch {
+		case instance.Service == nil && first && isOwn[instance.UID]:
+			reason = fmt.Sprintf("belongs to service %d, which the catalog lacks. `nubes catalog sync` can add it.", instance.ServiceID)
+		case instance.Service != l.Service:
+		case !isOwn[instance.UID]:
+			reason = "is auxiliary: another service made it for itself."
+		case instance.Phase == plan.NotCreated:
+			reason = "is only the placeholder of a create that has not succeeded."
+		}
+		if reason != "" {
+			diags.addWarning("Instance is not listed", "The instance "+instance.Describe()+" "+reason, nil)
+		}
+	}
 }

@@ -3,6 +3,7 @@ package provider
 import (
 	"maps"
 	"math/big"
+	"slices"
 	"strconv"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -13,12 +14,14 @@ import (
 type object struct {
 	shape      tftypes.Object
 	attributes map[string]tftypes.Value
+	// null says that the value it was made from was null as a whole.
+	null bool
 }
 
 // objectOf copies a value. One that is null or unknown gives attributes that are all so.
 func objectOf(value tftypes.Value) object {
 	shape, _ := value.Type().(tftypes.Object)
-	o := object{shape: shape}
+	o := object{shape: shape, null: value.IsNull()}
 	if value.IsKnown() && !value.IsNull() && value.As(&o.attributes) == nil {
 		o.attributes = maps.Clone(o.attributes)
 		return o
@@ -47,6 +50,27 @@ func (o object) get(name string) tftypes.Value {
 	return nullText
 }
 
+// clone returns an object that can be changed by itself.
+func (o object) clone() object { return object{o.shape, maps.Clone(o.attributes), o.null} }
+
+// elementsOf returns those of an object or a map, which must not be changed. Any other value has none.
+func elementsOf(value tftypes.Value) (elements map[string]tftypes.Value) {
+	switch value.Type().(type) {
+	case tftypes.Object, tftypes.Map:
+		_ = value.As(&elements) // null and unknown have none
+	}
+	return elements
+}
+
+// itemsOf is elementsOf for a tuple, a list or a set.
+func itemsOf(value tftypes.Value) (items []tftypes.Value) {
+	switch value.Type().(type) {
+	case tftypes.Tuple, tftypes.List, tftypes.Set:
+		_ = value.As(&items) // null and unknown have none
+	}
+	return items
+}
+
 func (o object) nested(name string) object { return objectOf(o.get(name)) }
 
 // text is empty for null and unknown.
@@ -64,10 +88,8 @@ func (o object) flagOr(name string, otherwise bool) bool {
 
 // texts reads a map of strings, without its null elements.
 func (o object) texts(name string) map[string]string {
-	var elements map[string]tftypes.Value
-	_ = o.get(name).As(&elements) // null and unknown have none
 	texts := map[string]string{}
-	for key, element := range elements {
+	for key, element := range elementsOf(o.get(name)) {
 		if text, set := textOf(element); set {
 			texts[key] = text
 		}
@@ -76,7 +98,9 @@ func (o object) texts(name string) map[string]string {
 }
 
 func (o object) set(name string, value tftypes.Value) {
-	if o.has(name) {
+	if value.IsNull() {
+		o.setNull(name)
+	} else if o.has(name) {
 		o.attributes[name] = value
 	}
 }
@@ -121,11 +145,44 @@ func (o object) keep(from object, names ...string) {
 	}
 }
 
-func (o object) differs(other object, name string) bool { return !o.get(name).Equal(other.get(name)) }
+func (o object) same(other object) bool { return maps.EqualFunc(o.attributes, other.attributes, same) }
+
+// same is Equal for values whose dynamic parts may be of different types. A null has no type that matters.
+func same(a, b tftypes.Value) bool {
+	if !isSet(a) || !isSet(b) {
+		return a.IsNull() && b.IsNull()
+	}
+	switch a.Type().(type) {
+	case tftypes.Object, tftypes.Map, tftypes.Tuple, tftypes.List, tftypes.Set:
+		return a.Type().Equal(b.Type()) && maps.EqualFunc(elementsOf(a), elementsOf(b), same) && slices.EqualFunc(itemsOf(a), itemsOf(b), same)
+	}
+	x, _ := textOf(a)
+	y, _ := textOf(b)
+	return x == y && a.Type().Equal(b.Type())
+}
+
+// completed is a planned value with what it left unknown taken from the actual one.
+func completed(planned, actual tftypes.Value) tftypes.Value {
+	switch {
+	case !planned.IsKnown():
+		return actual
+	case planned.IsFullyKnown():
+		return planned
+	}
+	elements, actuals := maps.Clone(elementsOf(planned)), elementsOf(actual)
+	for name, element := range elements {
+		other, found := actuals[name]
+		if !found {
+			other = tftypes.NewValue(element.Type(), nil)
+		}
+		elements[name] = completed(element, other)
+	}
+	return tftypes.NewValue(planned.Type(), elements)
+}
 
 func isSet(value tftypes.Value) bool { return value.IsKnown() && !value.IsNull() }
 
-// textOf writes a string, number or bool as the catalog's values hold it. It reports false for null and unknown.
+// textOf writes a string, number or bool as the catalog's values hold it. It reports false for any other value.
 func textOf(value tftypes.Value) (text string, set bool) {
 	if !isSet(value) {
 		return "", false
@@ -133,10 +190,12 @@ func textOf(value tftypes.Value) (text string, set bool) {
 	var flag bool
 	var number big.Float
 	switch shape := value.Type(); {
+	case shape.Is(tftypes.String):
+		return text, value.As(&text) == nil
 	case shape.Is(tftypes.Bool) && value.As(&flag) == nil:
 		return strconv.FormatBool(flag), true
 	case shape.Is(tftypes.Number) && value.As(&number) == nil:
 		return number.Text('f', -1), true
 	}
-	return text, value.As(&text) == nil
+	return "", false
 }

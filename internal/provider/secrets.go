@@ -2,70 +2,64 @@ package provider
 
 import (
 	"context"
-	"fmt"
-	"strings"
+	"sync"
 
-	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
-	"github.com/hashicorp/terraform-plugin-framework/ephemeral/schema"
-	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	lifecycle "terraform.local/nubes/internal/oldlifecycle"
+	"terraform.local/nubes/internal/catalog"
+	"terraform.local/nubes/internal/lifecycle/cloud"
 )
 
-// secretsResource reads an instance's vault without writing to plan or state.
-type secretsResource struct{ *session }
+// The ephemeral resource, which reads an instance's vault without writing to plan or state.
+const (
+	secretsType = catalog.TypePrefix + "secrets"
+	instanceUID = "instance_uid"
+)
 
-var _ interface {
-	ephemeral.EphemeralResourceWithConfigure
-	ephemeral.EphemeralResourceWithValidateConfig
-} = (*secretsResource)(nil)
+var secretsSchema = sync.OnceValue(func() *schema {
+	return newSchema("Reads an instance's secrets for one run. They reach neither plan nor state.", attributes{
+		instanceUID: {required: true, description: "The UUID of an instance of any service."},
+		"wait_for": {kind: listType, optional: true, description: "The `id` of each user whose password is needed. " +
+			"While one is not known, the vault is read at apply, once that user exists."},
+		"secrets":   {kind: mapType, computed: true, sensitive: true, description: "Every field of the vault, by name."},
+		"passwords": {kind: mapType, computed: true, sensitive: true, description: "The passwords of the instance's users, by user name."},
+	})
+})
 
-func (r *secretsResource) Metadata(_ context.Context, _ ephemeral.MetadataRequest, resp *ephemeral.MetadataResponse) {
-	resp.TypeName = typePrefix + "secrets"
+func (*Provider) ValidateEphemeralResourceConfig(_ context.Context, req *tfprotov6.ValidateEphemeralResourceConfigRequest) (*tfprotov6.ValidateEphemeralResourceConfigResponse, error) {
+	var diags diagnostics
+	checkUUID(diags.decode(secretsSchema(), req.Config), instanceUID, &diags)
+	return &tfprotov6.ValidateEphemeralResourceConfigResponse{Diagnostics: diags}, nil
 }
 
-func (r *secretsResource) Configure(_ context.Context, req ephemeral.ConfigureRequest, _ *ephemeral.ConfigureResponse) {
-	r.session, _ = req.ProviderData.(*session)
+func (p *Provider) OpenEphemeralResource(ctx context.Context, req *tfprotov6.OpenEphemeralResourceRequest) (resp *tfprotov6.OpenEphemeralResourceResponse, _ error) {
+	var diags diagnostics
+	resp = &tfprotov6.OpenEphemeralResourceResponse{Result: req.Config}
+	defer func() { resp.Diagnostics = diags }()
+	s, result := p.session.Load(), diags.decode(secretsSchema(), req.Config)
+	if !result.value().IsFullyKnown() {
+		result.setUnknown("secrets")
+		result.setUnknown("passwords")
+		resp.Result = diags.encode(result)
+		return resp, nil
+	}
+	if !s.mustBeOnline(&diags) {
+		return resp, nil
+	}
+	instance, err := s.Find(ctx, nil, result.text(instanceUID))
+	if diags.failed(err, func(string) *tftypes.AttributePath { return at(instanceUID) }) {
+		return resp, nil
+	}
+	secrets, err := s.Secrets(ctx, instance)
+	if !diags.failed(err, nil) {
+		result.setTexts("secrets", secrets)
+		result.setTexts("passwords", cloud.Passwords(secrets))
+		resp.Result = diags.encode(result)
+	}
+	return resp, nil
 }
 
-func (r *secretsResource) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
-	secrets := func(description string) schema.MapAttribute {
-		return schema.MapAttribute{Computed: true, Sensitive: true, ElementType: types.StringType, MarkdownDescription: description}
-	}
-	resp.Schema = schema.Schema{
-		MarkdownDescription: "Reads an instance's secrets for one run. They reach neither plan nor state.",
-		Attributes: map[string]schema.Attribute{
-			instanceUID: schema.StringAttribute{Required: true, MarkdownDescription: "The UUID of an instance of any service."},
-			"secrets":   secrets("The secrets by name, as in `vault_secrets`."),
-			"passwords": secrets("The passwords of the instance's users, by user name."),
-		},
-	}
-}
-
-func (r *secretsResource) ValidateConfig(_ context.Context, req ephemeral.ValidateConfigRequest, resp *ephemeral.ValidateConfigResponse) {
-	checkUUID(objectOf(req.Config.Raw), instanceUID, &resp.Diagnostics)
-}
-
-func (r *secretsResource) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
-	result, diags := objectOf(req.Config.Raw), &resp.Diagnostics
-	if !r.mustBeOnline(diags) {
-		return
-	}
-	uid := strings.ToLower(result.text(instanceUID))
-	instance, err := r.Read(ctx, lifecycle.Target{UID: uid})
-	if r.failed(diags, err, nil, "") {
-		return
-	}
-	if instance == nil {
-		diags.AddAttributeError(path.Root(instanceUID), "No such instance", fmt.Sprintf("The account has no instance %s, or it has been deleted. Check the UUID.", uid))
-		return
-	}
-	secrets, err := r.Secrets(ctx, instance)
-	if r.failed(diags, err, nil, "") {
-		return
-	}
-	result.setTexts("secrets", secrets)
-	result.setTexts("passwords", lifecycle.Passwords(secrets))
-	resp.Result.Raw = result.value()
+func (*Provider) CloseEphemeralResource(context.Context, *tfprotov6.CloseEphemeralResourceRequest) (*tfprotov6.CloseEphemeralResourceResponse, error) {
+	return &tfprotov6.CloseEphemeralResourceResponse{}, nil
 }

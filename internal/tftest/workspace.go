@@ -73,6 +73,8 @@ func NewEmpty(t testing.TB, cli CLI, endpoint string) *Workspace {
 		// These two only save time: certificates for each start of a plugin, and collections in short-lived programs.
 		"TF_DISABLE_PLUGIN_TLS": "1",
 		"GOGC":                  "400",
+		// The sandbox shows an effect at once. A test of a cloud that lags sets this back.
+		"NUBES_STATE_LAG": "1s",
 	}
 	if endpoint == "" {
 		endpoint = unusedEndpoint(t)

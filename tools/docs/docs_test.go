@@ -7,7 +7,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform.local/nubes/internal/catalog"
@@ -32,7 +31,7 @@ func builtinManual(t *testing.T) *manual {
 
 func TestEveryTypeHasAPageWithAnExample(t *testing.T) {
 	t.Setenv("NUBES_CATALOG_DIR", "")
-	server := providerserver.NewProtocol6(provider.New())()
+	server := provider.New()
 	schema, err := server.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{})
 	check(t, err)
 	identities, err := server.GetResourceIdentitySchemas(t.Context(), &tfprotov6.GetResourceIdentitySchemasRequest{})

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
@@ -19,7 +18,7 @@ func current(ctx context.Context) (snapshot, error) {
 	if err := os.Unsetenv("NUBES_CATALOG_DIR"); err != nil {
 		return nil, err
 	}
-	server := providerserver.NewProtocol6(provider.New())()
+	server := provider.New()
 	schemas, err := server.GetProviderSchema(ctx, &tfprotov6.GetProviderSchemaRequest{})
 	if err != nil {
 		return nil, err
