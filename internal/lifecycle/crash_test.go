@@ -100,6 +100,8 @@ func (j *mortalJournal) Drop(key journal.Key) error {
 type stop struct {
 	request       int
 	after, killed bool
+	// writes says that reads are not counted.
+	writes bool
 }
 
 // stopAt runs work until it is stopped, and reports whether it got so far.
@@ -110,7 +112,7 @@ func (w *world) stopAt(at stop, work func(*process) error) bool {
 	entries := &mortalJournal{Journal: w.journal}
 	var count atomic.Int32
 	w.intercept(func(_ http.ResponseWriter, r *http.Request) bool {
-		if int(count.Add(1)) != at.request {
+		if at.writes && r.Method == http.MethodGet || int(count.Add(1)) != at.request {
 			return false
 		}
 		defer cancel()
@@ -131,11 +133,11 @@ func (w *world) stopAt(at stop, work func(*process) error) bool {
 }
 
 // sweep runs a test in a new world for each request in turn, until its work ends without having been stopped.
-func sweep(t *testing.T, options sandbox.Options, after bool, test func(w *world, at stop) (stopped bool)) {
+func sweep(t *testing.T, options sandbox.Options, at stop, test func(w *world, at stop) (stopped bool)) {
 	t.Helper()
-	for n, stopped := 1, true; stopped; n++ {
+	for n, stopped := 1, true; stopped && !t.Failed(); n++ {
 		// A kill and a Ctrl-C differ only in what the journal is still told, so they take turns.
-		at := stop{n, after, after == (n%2 == 0)}
+		at.request, at.killed = n, at.after == (n%2 == 0)
 		inWorld(t, options, func(w *world) {
 			defer func() {
 				if w.t.Failed() || n == 1 && !stopped {
@@ -160,7 +162,7 @@ func TestTheNextRunFinishesWorkStoppedAtAnyRequest(t *testing.T) {
 		for platform, quirks := range map[string][]sandbox.Quirk{"usual": nil, "strict": strict} {
 			for _, after := range []bool{false, true} {
 				t.Run(fmt.Sprintf("%s/%s/after=%t", name, platform, after), func(t *testing.T) {
-					sweep(t, sandbox.Options{Quirks: quirks, JobTime: shortJob}, after, func(w *world, at stop) bool {
+					sweep(t, sandbox.Options{Quirks: quirks, JobTime: shortJob}, stop{after: after}, func(w *world, at stop) bool {
 						work, check := set(w)
 						stopped := w.stopAt(at, work)
 						if stopped {
@@ -177,7 +179,7 @@ func TestTheNextRunFinishesWorkStoppedAtAnyRequest(t *testing.T) {
 
 func TestWithoutAJournalThereIsStillNoDuplicateAndTheErrorGivesTheWayOn(t *testing.T) {
 	t.Parallel()
-	sweep(t, sandbox.Options{Quirks: []sandbox.Quirk{sandbox.DuplicateNames}}, true, func(w *world, at stop) bool {
+	sweep(t, sandbox.Options{Quirks: []sandbox.Quirk{sandbox.DuplicateNames}}, stop{after: true}, func(w *world, at stop) bool {
 		desired := redis("it", "900")
 		stopped := w.stopAt(at, creating(desired))
 		before := w.alive("redis", "it")
@@ -219,7 +221,7 @@ func TestAJobThatOutlastsItsTimeoutIsFinishedByTheNextRun(t *testing.T) {
 
 func TestAChangedConfigurationIsAppliedAfterAnInterruptedCreate(t *testing.T) {
 	t.Parallel()
-	sweep(t, sandbox.Options{Quirks: []sandbox.Quirk{sandbox.BlockingDrafts, sandbox.NoSecondPost}}, true, func(w *world, at stop) bool {
+	sweep(t, sandbox.Options{Quirks: []sandbox.Quirk{sandbox.BlockingDrafts, sandbox.NoSecondPost}}, stop{after: true}, func(w *world, at stop) bool {
 		stopped := w.stopAt(at, creating(redis("it", "900")))
 		w.must(w.run().create(redis("it", "700")))
 		wantEqual(w.t, "the CPU", w.only("redis", "it").Param(cpu), "700")

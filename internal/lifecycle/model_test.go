@@ -101,7 +101,7 @@ func TestAnySequenceOfEditsConsoleChangesAndFaultsEndsInAgreement(t *testing.T) 
 			"faults": func(t *rapid.T) { m.SetFaults(rapid.SampledFrom([]float64{0, 0.2}).Draw(t, "share")) },
 			"apply":  func(*rapid.T) { m.settle() },
 			"crash": func(t *rapid.T) {
-				m.stopAt(stop{rapid.IntRange(1, 25).Draw(t, "request"), rapid.Bool().Draw(t, "after"), rapid.Bool().Draw(t, "killed")}, m.apply)
+				m.stopAt(stop{request: rapid.IntRange(1, 25).Draw(t, "request"), after: rapid.Bool().Draw(t, "after"), killed: rapid.Bool().Draw(t, "killed")}, m.apply)
 			},
 			"console resize": func(t *rapid.T) {
 				uid, path, value := live(t, sandbox.Running), paths.Draw(t, "path"), values.Draw(t, "value")

@@ -119,11 +119,20 @@ func (s *Step) Labels(paths []string) string {
 	return strings.Join(labels, ", ")
 }
 
-// Idle returns a step with which a draft of an operation can be run to no effect, or nil if there is none.
+// Idle returns a step with which a draft of an operation can be run to no effect beyond that of this one, or nil if there is none.
 // The API cannot remove a draft, and one that was never run may block all others.
 func (s *Step) Idle(operation string) *Step {
-	service := s.Type.Service
-	if service == nil || !service.Can(operation) || operation != catalog.Modify && operation != catalog.Reconcile {
+	service, kind := s.Type.Service, s.Type.Subresource
+	switch {
+	case service == nil || !service.Can(operation):
+		return nil
+	// A stop is nothing beside the delete that follows.
+	case operation == catalog.Suspend && s.Effect == Deletes && s.Type.Kind == catalog.InstanceType:
+		return &Step{Type: s.Type, Operation: service.Operation(operation), Effect: Stops}
+	// Nor is restating an object that is about to go.
+	case s.Effect == RemovesRow && kind.RowsIn == "" && kind.Update != nil && kind.Update.Name == operation:
+		return &Step{Type: s.Type, Operation: kind.Update, Effect: ChangesRow, Key: s.Key, restates: true, idle: true}
+	case operation != catalog.Modify && operation != catalog.Reconcile:
 		return nil
 	}
 	idle := &Step{Type: service.Type(), Operation: service.Operation(operation), restates: operation == catalog.Modify}

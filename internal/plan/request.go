@@ -92,7 +92,7 @@ func (r *Request) narrow(live catalog.Values) (done bool, problem *Problem) {
 	}
 	maps.Copy(after, r.Set)
 	r.set = catalog.Values{}
-	done = len(r.pending) == 0
+	done = len(r.pending) == 0 && !r.idle
 	for _, path := range slices.Sorted(maps.Keys(r.Set)) {
 		leaf, want := r.Type.Params.Find(path), r.Set[path]
 		have, shown := live[path]

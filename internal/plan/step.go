@@ -39,6 +39,8 @@ type Step struct {
 
 	// restates says that the operation takes again the values that do not change.
 	restates bool
+	// idle says that it runs though nothing changes.
+	idle bool
 	// known holds those that the file or the record has, for where the cloud does not show them.
 	known catalog.Values
 	// unset lists the values that the object is known never to have been given.

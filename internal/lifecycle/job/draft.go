@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"terraform.local/nubes/internal/deck"
 	"terraform.local/nubes/internal/lifecycle/journal"
@@ -192,9 +193,12 @@ func (e *execution) blockedBy(ctx context.Context, uid string) (*draft, error) {
 
 // clear runs a draft of ours to no effect, since the API cannot remove it.
 func (e *execution) clear(ctx context.Context, d *draft, idle *plan.Step) error {
-	e.Tellf("%s: first running a draft of %s that an earlier run left, with the values that the instance has", e.subject(), d.operation)
+	e.Tellf("%s: first running a draft of %s that an earlier run left, so that it changes nothing else", e.subject(), d.operation)
 	other := &execution{Runner: e.Runner, Job: &Job{Step: idle, UID: e.UID, Reporter: e.Reporter}, client: e.client, drafts: e.drafts}
 	if needed, err := other.prepare(ctx, true); !needed {
+		if err == nil || plan.Has(err, plan.MissingValue, plan.IsSuspended) {
+			return e.blocked(d)
+		}
 		return err
 	}
 	if err := other.take(ctx, d); err != nil {
@@ -207,7 +211,7 @@ func (e *execution) clear(ctx context.Context, d *draft, idle *plan.Step) error 
 }
 
 func (e *execution) blocked(d *draft) error {
-	return plan.Errorf(plan.Blocked, "The %s cannot start: a draft of %s (operation %s) was never run, and holds other values. The API cannot remove it.",
+	return plan.Errorf(plan.Blocked, "The %s cannot start: a draft of %s (operation %s) was never run, and cannot serve as it is. The API cannot remove it.",
 		e.subject(), d.operation, d.uid).Then("Run or remove it in the web console, and try again.")
 }
 
@@ -221,6 +225,11 @@ func (e *execution) pauseAsStale(ctx context.Context) error {
 
 // launch runs the draft. Whatever the answer, only the operation itself says whether it started.
 func (e *execution) launch(ctx context.Context, d *draft) error {
+	if e.drafts.SentAt = time.Now().UTC(); e.drafts.OperationUID == d.uid {
+		if err := e.drafts.Save(); err != nil {
+			return err
+		}
+	}
 	for failures := 1; ; failures++ {
 		failure := e.client.Run(ctx, d.uid)
 		if failure == nil || !deck.Uncertain(failure) && !deck.Refused(failure) {

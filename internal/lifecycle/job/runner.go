@@ -192,6 +192,15 @@ func (r *Runner) Started(ctx context.Context, uid string) (*deck.Operation, erro
 		return nil, nil
 	}
 	operation, err := r.Cloud.Client.Operation(ctx, uid)
+	if err == nil && !operation.Started {
+		// The run that sent it may have ended only just now, and a job can take a moment to show.
+		if draft, _ := r.Journal.Load(journal.Draft.Key(operation.InstanceUID)); draft != nil && draft.OperationUID == uid && time.Since(draft.SentAt) < r.grace() {
+			err = poll(ctx, r.grace()-max(time.Since(draft.SentAt), 0), func() (_ bool, err error) {
+				operation, err = r.Cloud.Client.Operation(ctx, uid)
+				return err != nil || operation.Started, err
+			})
+		}
+	}
 	if deck.Status(err) == http.StatusNotFound || err == nil && (!operation.Started || operation.Rejected) {
 		return nil, nil
 	}
