@@ -23,7 +23,7 @@ var otherTexts = map[string]string{
 	"mainDns": "192.0.2.%d", "secondDns": "192.0.2.%d", "recordInput": "192.0.2.%d", "registryPath": "images.example.com/app:%d", "schedule": "%d 3 * * *",
 	"records": `[{"recordName":"r%d","recordType":"A","recordInput":"192.0.2.1","recordTTL":300}]`, "storageConfig": `[{"name":"SSD","size":3%d0}]`,
 	"workerConfiguration": `[{"groupName":"workers","sizingPolicy":"my-sizing-policy","sizingDisk":6%d,"count":2}]`, "bodymessage": "secret-%d", "secret": "secret-%d",
-	"internalPortAccess": "80%d", "cpu": "7%d",
+	"internalPortAccess": "80%d", "cpu": "7%d", "vIPConfigure": `[{"name":"internet-no-antiddos-v1","count":%d}]`,
 }
 
 // another returns a value other than the present one, or "" if it knows of none.
@@ -95,15 +95,24 @@ func differing(service *catalog.Service, before, after catalog.Values) (paths []
 // changeOneValue gives an instance random values, obstructs the answers, and changes one value. It reports whether that was done.
 func changeOneValue(w *world, service *catalog.Service, dice *rand.Rand) (changed bool) {
 	f, pr := exampleOf(service.Type()), w.project()
-	pr.settle(f)
 	own := f.last()
+	if len(service.Settings) > 0 {
+		// What a setting needs, the instance needs for the same value.
+		f = exampleOf(services.ResourceType(service.Name + "_" + service.Settings[0].Name))
+		f = f[:len(f)-1]
+		own = &f[slices.IndexFunc(f, func(b block) bool { return b.address == own.address })]
+	}
+	pr.settle(f)
 	uid, truth := pr.records[own.address].UID, func() catalog.Values { return w.truth()[own.Name.Text] }
 	leaves := slices.DeleteFunc(service.Params.Leaves(), (*catalog.Param).CreateOnly)
 	dice.Shuffle(len(leaves), func(i, j int) { leaves[i], leaves[j] = leaves[j], leaves[i] })
 	// The console tells which values the platform takes.
 	try := func(leaf *catalog.Param) (was, text string) {
 		was = truth()[leaf.Path]
-		if text = another(dice, leaf, was); text == "" || leaf.Matches(text, was) || leaf.Check(text) != nil || w.Run(uid, catalog.Modify, asParams(leaf, text)) != nil {
+		if text = another(dice, leaf, was); leaf.RefServiceID > 0 {
+			text = w.put(services.ServiceByID(leaf.RefServiceID).Name, fmt.Sprint("other-", len(w.Instances(""))), nil).UID
+		}
+		if text == "" || leaf.Matches(text, was) || leaf.Check(text) != nil || w.Run(uid, catalog.Modify, asParams(leaf, text)) != nil {
 			return was, ""
 		}
 		return was, text
@@ -145,7 +154,8 @@ func changeOneValue(w *world, service *catalog.Service, dice *rand.Rand) (change
 		time.Sleep(time.Minute)
 		after := truth()
 		changes, story := differing(service, before, after), fmt.Sprintf("setting %s to %s with %s (imported: %t)", target.Path, want, how, imports)
-		switch problem := append(plan.ProblemsOf(err), nil)[0]; {
+		problems := plan.ProblemsOf(err)
+		switch problem := append(problems, nil)[max(len(problems)-1, 0)]; {
 		case slices.ContainsFunc(changes, func(path string) bool { return path != target.Path }), err != nil && changes != nil && how != string(sandbox.AlteredValues):
 			w.t.Fatalf("%s changed %v, with the error %v\nfrom %v\n  to %v", story, changes, err, before, after)
 		case err == nil && !target.Matches(want, after[target.Path]) && !target.Shared:
@@ -156,7 +166,8 @@ func changeOneValue(w *world, service *catalog.Service, dice *rand.Rand) (change
 			return false
 		case err == nil:
 			return true
-		case problem.Code == plan.NotApplied && strings.HasSuffix(how, "-values"):
+		case problem.Code == plan.NotApplied && strings.HasSuffix(how, "-values"),
+			problem.Code == plan.ValueRefused && how == string(sandbox.UnknownShapes) && problem.Param == target.Path:
 			return false
 		case problem.Code != plan.MissingValue || !strings.Contains(problem.Text, service.Params.Label(problem.Param)):
 			w.t.Fatalf("%s: %v", story, err)

@@ -32,9 +32,13 @@ type project struct {
 	records map[string]*plan.Record
 	// order has the addresses as they were first recorded.
 	order []string
+	// said holds, by address, the warnings of its latest apply.
+	said map[string][]*plan.Problem
 }
 
-func (w *world) project() *project { return &project{world: w, records: map[string]*plan.Record{}} }
+func (w *world) project() *project {
+	return &project{world: w, records: map[string]*plan.Record{}, said: map[string][]*plan.Problem{}}
+}
 
 func (pr *project) store(address string, record *plan.Record) {
 	if pr.records[address] = record; record == nil {
@@ -113,13 +117,15 @@ func (pr *project) apply(planner *process, f file) error {
 	}
 	planner.Close()
 	p := pr.runWith(planner.journal)
-	p.ctx = planner.ctx
+	p.ctx, p.timeout = planner.ctx, planner.timeout
 	for _, address := range changes {
 		desired := f.find(address)
 		if desired != nil {
 			desired = resolve(desired, pr.records)
 		}
+		told := len(pr.warnings)
 		record, err := p.apply(desired, pr.records[address])
+		pr.said[address] = slices.Clone(pr.warnings[told:])
 		if entries, mortal := p.journal.(*mortalJournal); !mortal || !entries.dead.Load() {
 			pr.store(address, record)
 		}

@@ -49,7 +49,7 @@ var (
 	anyUUID       = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 	creationToken = regexp.MustCompile(`token: [A-Z2-7]{26}`)
 	// The sandbox's forms end some defaults in a random part.
-	randomPart = regexp.MustCompile(`RANDOM`)
+	randomPart = regexp.MustCompile(`\br[a-z2-7]{7}\b`)
 )
 
 func TestADefaultCreateOfEachServiceMakesExactlyTheseRequests(t *testing.T) {
@@ -71,7 +71,13 @@ func TestADefaultCreateOfEachServiceMakesExactlyTheseRequests(t *testing.T) {
 				}
 				return "<operation>"
 			})
-			fmt.Fprintf(&all, "# %s\n%s\n", service.Name, randomPart.ReplaceAllString(creationToken.ReplaceAllString(text, "token: <token>"), "<random>"))
+			text = randomPart.ReplaceAllStringFunc(creationToken.ReplaceAllString(text, "token: <token>"), func(word string) string {
+				if word == "replicas" || word == "rabbitmq" {
+					return word
+				}
+				return "<random>"
+			})
+			fmt.Fprintf(&all, "# %s\n%s\n", service.Name, text)
 			created, _ := w.Instance(record.UID)
 			w.wantWholeForm(service.Operation(catalog.Create), created.Operations[0].Sent)
 			w.gateway.Store(nil)

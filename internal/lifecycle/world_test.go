@@ -42,7 +42,7 @@ type world struct {
 	gateway atomic.Pointer[func(http.ResponseWriter, *http.Request) bool]
 
 	mu       sync.Mutex
-	warnings []string
+	warnings plan.Problems
 }
 
 var services = func() *catalog.Catalog {
@@ -148,7 +148,7 @@ func (p *process) options() Options {
 func (w *world) warn(problem *plan.Problem) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.warnings = append(w.warnings, problem.Error())
+	w.warnings = append(w.warnings, problem)
 }
 
 func (p *process) apply(desired *plan.Desired, record *plan.Record) (*plan.Record, error) {
@@ -358,7 +358,7 @@ func (w *world) wantError(err error, parts ...string) {
 }
 
 func (w *world) warned(parts ...string) bool {
-	return slices.ContainsFunc(w.warnings, func(warning string) bool { return holdsAll(warning, parts) })
+	return slices.ContainsFunc(w.warnings, func(warning *plan.Problem) bool { return holdsAll(warning.Error(), parts) })
 }
 
 func (w *world) wantWarning(parts ...string) {

@@ -153,8 +153,9 @@ func (r *Request) blankAgain(param *catalog.Param) any {
 }
 
 // neverThere reports whether an optional value that is not shown can be taken as never set, though nothing records that.
+// Only a setting may go by that: it has no attribute for the instance's other values, so a state that is whole otherwise must do.
 func (r *Request) neverThere(declared *catalog.Param) bool {
-	if declared.Sensitive() || declared.AccessList {
+	if declared.Sensitive() || declared.AccessList || r.Type.Kind != catalog.SettingType {
 		return false
 	}
 	// A group is stored whole, so it goes back without a member that it came without.
@@ -162,8 +163,7 @@ func (r *Request) neverThere(declared *catalog.Param) bool {
 		members, _ := catalog.Open(r.live[group]).(map[string]any)
 		return len(members) > 0 && declared.Default == ""
 	}
-	// A setting has no attribute for the instance's other values, so a state that is whole otherwise must do.
-	return r.Type.Kind == catalog.SettingType && !declared.RequiredByAPI && !slices.ContainsFunc(r.declared(), func(other *catalog.Param) bool {
+	return !declared.RequiredByAPI && !slices.ContainsFunc(r.declared(), func(other *catalog.Param) bool {
 		return other.AtCreate != nil && other.RequiredByAPI && r.live[other.Code] == nil
 	})
 }

@@ -118,7 +118,9 @@ func (m *maker) respelt(leaf *catalog.Param) bool {
 // onlyRecorded reports whether a value is one that an import could not read, and that no operation could set either.
 func (m *maker) onlyRecorded(leaf *catalog.Param) bool {
 	held := m.Record.Values[leaf.Path]
-	if !m.Record.Imported || held.IsKnown() && !leaf.Hides(held.Text) || !m.Type.Fixed(leaf) && !leaf.Momentary {
+	// The user may set it only later, when a modify asks for it.
+	restated := m.Record.Foreign && leaf.Immutable && held.State == Absent
+	if !m.Record.Imported && !restated || held.IsKnown() && !leaf.Hides(held.Text) || !m.Type.Fixed(leaf) && !leaf.Momentary {
 		return false
 	}
 	m.report(recordedAfterImport(m.what, m.label(leaf.Path)).At(leaf.Path))
