@@ -102,6 +102,8 @@ type stop struct {
 	after, killed bool
 	// writes says that reads are not counted.
 	writes bool
+	// mayMiss says that the work may end before the first such request.
+	mayMiss bool
 }
 
 // stopAt runs work until it is stopped, and reports whether it got so far.
@@ -140,7 +142,7 @@ func sweep(t *testing.T, options sandbox.Options, at stop, test func(w *world, a
 		at.request, at.killed = n, at.after == (n%2 == 0)
 		inWorld(t, options, func(w *world) {
 			defer func() {
-				if w.t.Failed() || n == 1 && !stopped {
+				if w.t.Failed() || n == 1 && !stopped && !at.mayMiss {
 					w.t.Errorf("that was at %+v", at)
 				}
 			}()

@@ -148,4 +148,4 @@ func liveWith(w *world, d damage) {
 }
 
 // The long suite also gives each field other types.
-func TestNoObjectIsForgottenWhenAFieldOfAnAnswerIsDropped(t *testing.T) { surviveDamage(t, dropped{}, "planted") }
+func TestNoObjectIsForgottenWhenAFieldOfAnAnswerIsDropped(t *testing.T) { surviveDamage(t, dropped{}) }

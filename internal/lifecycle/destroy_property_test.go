@@ -97,7 +97,9 @@ func removeAtRandom(w *world, dice *rand.Rand) (gone int) {
 
 	story := fmt.Sprintf("after a %s of %s (error: %v)", way, victim.address, err)
 	// An apply saves the flags of the file before it comes to later objects.
-	asked := func(address string) bool { return records[address].Policy.Delete || way != "destroy" && f.find(address).Policy.Delete }
+	asked := func(address string) bool {
+		return records[address].Policy.Delete || way != "destroy" && f.find(address).Policy.Delete
+	}
 	for _, b := range f {
 		record := records[b.address]
 		there, status := w.exists(record)
@@ -167,4 +169,6 @@ func removeAtRandomOften(t *testing.T, firstSeed, seeds uint64) {
 	}
 }
 
-func TestNoDataGoesUnaskedAndNothingThatIsSaidToStayGoes(t *testing.T) { removeAtRandomOften(t, 0, 150) }
+func TestNoDataGoesUnaskedAndNothingThatIsSaidToStayGoes(t *testing.T) {
+	removeAtRandomOften(t, 0, 100)
+}

@@ -161,6 +161,10 @@ func (t *telling) disagreements(objects []*plan.Desired) map[string]string {
 	return found
 }
 
+func obstructs(quirks []sandbox.Quirk) bool {
+	return slices.ContainsFunc(quirks, func(q sandbox.Quirk) bool { return slices.Contains(sandbox.Obstacles(), q) })
+}
+
 // tell interrupts a story, ends it, and checks that whatever is not as the last file says has been named.
 func tell(w *world, s story, quirks []sandbox.Quirk, at stop, ending string, journalLost bool) (stopped bool) {
 	t := &telling{project: w.project(), story: s}
@@ -173,7 +177,7 @@ func tell(w *world, s story, quirks []sandbox.Quirk, at stop, ending string, jou
 		w.must(w.SetQuirk(quirk, true))
 	}
 	w.SetJobTime(shortJob)
-	obstructed := slices.ContainsFunc(quirks, func(q sandbox.Quirk) bool { return slices.Contains(sandbox.Obstacles(), q) })
+	obstructed := obstructs(quirks)
 	if stopped = w.stopAt(at, func(p *process) error {
 		if err := t.apply(p, t.file(s.after)); !obstructed {
 			return err
@@ -184,6 +188,10 @@ func tell(w *world, s story, quirks []sandbox.Quirk, at stop, ending string, jou
 	}
 	if w.warnings = nil; journalLost {
 		w.journal = &journal.Memory{}
+		// Until the platform shows a run, only the journal knows of it. Another machine takes longer than that to start.
+		if slices.Contains(quirks, sandbox.LateRun) {
+			time.Sleep(2600 * time.Millisecond)
+		}
 	}
 	last := endings[ending](s)
 	failure := t.apply(w.run(), t.file(last))
@@ -195,6 +203,8 @@ func tell(w *world, s story, quirks []sandbox.Quirk, at stop, ending string, jou
 	case slices.Contains(quirks, sandbox.BlockingDrafts) && t.namesADraft(failure):
 	// Without a journal, what is in the way is not known to be ours.
 	case journalLost && plan.Has(failure, plan.AlreadyExists, plan.MayHaveRun):
+	// The instance was made with values that the file no longer has, and that cannot change.
+	case strings.Contains(failure.Error(), "with other values") && strings.Contains(failure.Error(), "nubes instance delete"):
 	default:
 		w.t.Errorf("the next apply fails: %v", failure)
 	}
@@ -226,7 +236,8 @@ func (t *telling) namesADraft(failure error) bool {
 func (t *telling) isNamed(name string, failure error) bool {
 	parts := strings.SplitN(name, "/", 3)
 	own := cmp.Or(t.truth()[name]["uid"], `"`+parts[len(parts)-1]+`"`)
-	return t.warned(string(plan.Unfinished), own) || t.warned(string(plan.IsSuspended), own) || t.warned("Instance is busy", `"`+parts[0]+`"`) ||
+	return t.warned(string(plan.Unfinished), own) || t.warned(string(plan.IsSuspended), own) || t.warned(string(plan.OnlyRecorded), `"`+name+`"`) ||
+		t.warned("Instance is busy", `"`+parts[0]+`"`) ||
 		failure != nil && (strings.Contains(failure.Error(), own) || t.isRecorded(name))
 }
 
@@ -258,6 +269,7 @@ func (t *telling) checkOnce(ending string, journalLost bool, failure error) {
 
 // tellAll sweeps every story with every ending, with the journal and without it.
 func tellAll(t *testing.T, from stop, quirks ...sandbox.Quirk) {
+	from.mayMiss = obstructs(quirks)
 	for _, name := range slices.Sorted(maps.Keys(stories)) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

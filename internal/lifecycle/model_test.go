@@ -4,6 +4,7 @@ import (
 	"flag"
 	"maps"
 	"os"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -21,6 +22,8 @@ func TestMain(m *testing.M) {
 			panic(err)
 		}
 	}
+	// The tests make much garbage and keep little.
+	debug.SetGCPercent(400)
 	os.Exit(m.Run())
 }
 

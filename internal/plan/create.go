@@ -183,7 +183,7 @@ func (m *maker) agree(live catalog.Values, found string, mustAgree func(*catalog
 		case !m.Type.Fixed(leaf):
 			set[leaf.Path] = m.Desired.Values[leaf.Path]
 			m.Changed = append(m.Changed, leaf.Path)
-		case leaf.Sensitive() || m.Type.Kind == catalog.SubresourceType:
+		case leaf.Sensitive() || m.Type.Kind == catalog.SubresourceType || !leaf.Matches(want, ""):
 			m.report(Warningf(OnlyRecorded, "This run did not make %s, and the cloud neither shows its %s nor lets it be changed. "+
 				"If it was made with another value, it still has that one.", m.what, m.label(leaf.Path)).At(leaf.Path))
 		}

@@ -230,7 +230,8 @@ func (r *Request) object(param *catalog.Param, field Field, live any) any {
 	optional := !param.RequiredByAPI && !field.Required
 	// An optional group that the object never had is not made up for it.
 	if optional && r.live != nil && len(held) == 0 && !slices.ContainsFunc(members, func(member *catalog.Param) bool {
-		return changes(member) || r.known[member.Path] != "" || r.declared().Find(member.Path) != nil && !slices.Contains(r.unset, member.Path) && live == nil
+		mayBeSet := r.declared().Find(member.Path) != nil && !slices.Contains(r.unset, member.Path) && (live == nil || member.Unreadable)
+		return changes(member) || r.known[member.Path] != "" || mayBeSet
 	}) {
 		return nil
 	}

@@ -200,10 +200,6 @@ func neverGiven(last *Run, params catalog.Params) (paths []string) {
 		code, member, nested := strings.Cut(leaf.Path, ".")
 		text := last.Posted[code]
 		if members, _ := catalog.Open(text).(map[string]any); nested {
-			// A secret may be left out of what is shown, in the place of a mask.
-			if members[member] == nil && members != nil && leaf.Sensitive() {
-				continue
-			}
 			text = catalog.Text(members[member])
 		}
 		if text == "" || text == "{}" || text == "[]" && !leaf.AccessList {
