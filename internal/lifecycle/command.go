@@ -105,6 +105,12 @@ func (c *Console) planChange(ctx context.Context, desired *plan.Desired, record 
 	if desired.Type.Kind == catalog.InstanceType {
 		desired.Name = plan.Text(record.Name)
 	}
+	if desired.Type.Kind == catalog.SettingType && desired.Type.Params[0].Shared {
+		// Of a shared list, only the items that the order names are its own.
+		leaf := desired.Type.Params[0]
+		own, _ := leaf.Partition(record.Values[leaf.Path].Text, desired.Values[leaf.Path].Text)
+		record.Values[leaf.Path] = plan.Text(catalog.FormatItems(own))
+	}
 	p, err := c.inquire(desired, record).plan(ctx)
 	if err != nil {
 		return nil, err
@@ -201,11 +207,15 @@ func (c *Console) removePlaceholder(ctx context.Context, instance *plan.Instance
 	if !removed {
 		removed, err = c.DeletePlaceholder(ctx, instance.UID)
 	}
+	if !removed && err == nil {
+		if !slices.Contains(now.Offers, catalog.Delete) {
+			return plan.Errorf(plan.Refused, "The API does not remove the placeholder %s, as is usual once a create has run on it.", instance.Describe()).
+				Then("Remove it in the web console, or let the apply that began it go on with it.")
+		}
+		_, err = c.Apply(ctx, &plan.Desired{Type: plan.AnyOperation(catalog.Delete), Parent: plan.Text(instance.UID)}, nil, options)
+	}
 	if err != nil {
 		return err
-	}
-	if !removed {
-		return plan.Errorf(plan.Refused, "The platform did not remove the placeholder %s.", instance.Describe()).Then("Remove it in the web console.")
 	}
 	if instance.Service != nil {
 		c.forgetMaking(&plan.Record{Type: instance.Service.Type(), UID: instance.UID, Name: instance.Name})

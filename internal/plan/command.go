@@ -41,7 +41,24 @@ func OrderOf(instance *Instance, name string, arguments Values) (*Order, error) 
 	if t.Kind == catalog.SubresourceType && order.Action != Create && m.Problems.Err() == nil {
 		m.completeKey(operation, instance)
 	}
+	if t.Kind == catalog.InstanceType && order.Action == Update {
+		m.narrowToSetting()
+	}
 	return order, m.Problems.Err()
+}
+
+// narrowToSetting takes a modify of a setting's parameter for a change of that setting, which spares the items of others.
+func (m *maker) narrowToSetting() {
+	for _, t := range m.Type.Service.ResourceTypes() {
+		if t.Kind != catalog.SettingType || !m.Desired.Values[t.Params[0].Path].IsKnown() {
+			continue
+		}
+		if leaf := t.Params[0]; len(m.Desired.Values) == 1 {
+			m.Desired.Type = t
+		} else if leaf.Shared {
+			m.report(Errorf("Value must be set by itself", "%s holds items that others may manage.", m.label(leaf.Path)).Then("Change it in a modify of its own.").At(leaf.Path))
+		}
+	}
 }
 
 // readArguments puts the desired values under the paths of the object's own parameters.

@@ -200,6 +200,10 @@ func planLines(command *lifecycle.Command) (lines []string) {
 			continue
 		}
 		line := "runs " + step.Operation.Name
+		// A subresource's own operation would take its namesakes along.
+		if request, _ := step.Prepare(instance); request != nil {
+			line = "runs " + request.Operation.Name
+		}
 		switch {
 		case step.Effect == plan.Deletes && (instance.Service == nil || instance.Service.HoldsData):
 			line += ", which DESTROYS all of its data"

@@ -3,8 +3,12 @@ package instancecmd_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -67,7 +71,7 @@ func TestRunIsRefusedWhereTheProviderWouldRefuse(t *testing.T) {
 		"recovery": "recoveryPoint",
 		"modify --set cluster_configuration.cpus=1":                          "cluster_configuration.cpu",
 		"modify --set cluster_configuration.cpu=many":                        "Invalid value",
-		"modify --set cluster_configuration.disk=5":                          "can only grow",
+		"modify --set startup_configuration.resource_realm=other":            "takes no",
 		"modify --set access_configuration.master_ip_space=internet-ipv4-v1": "admits everyone",
 		"create_user --set username=app --set role=app_user":                 "has this name",
 		"create_database --set db_name=more --set db_owner=nobody":           "db_owner",
@@ -103,7 +107,7 @@ func TestRecordsOfOneNameAreToldApart(t *testing.T) {
 	o := newOperator(t)
 	zone := must(o.Put("zones_v2", "zone", sandbox.Params{"zoneName": "example.com"}))
 	for kind, value := range map[string]string{"A": "192.0.2.1", "TXT": "hello"} {
-		o.nubes("instance run zone create_record --yes --set record_name=www --set record_type="+kind+` --set record_input=[{"value":"`+value+`"}]`, 0)
+		o.nubes("instance run zone create_record --yes --set record_name=www --set record_type="+kind+` --set record_input=[{"record":"`+value+`"}]`, 0)
 	}
 	o.nubes("instance run zone delete_record --set record_name=www --yes", 1, "needs record_type", "www/A", "www/TXT")
 	o.nubes("instance run zone modify_record --set record_name=www --set record_type=TXT --set record_ttl=600 --yes", 0)
@@ -118,11 +122,41 @@ func TestRecordsOfOneNameAreToldApart(t *testing.T) {
 func TestSettingSparesTheItemsOfOthers(t *testing.T) {
 	o := newOperator(t)
 	org := must(o.Put("vc_org", "org", nil))
+	vdc := must(o.Put("vc_vdc", "vdc", sandbox.Params{"organizationUid": org}))
+	must(o.Put("vc_nsxt", "edge", sandbox.Params{"vdcUid": vdc}))
 	o.want(o.Force(org, "modify", sandbox.Params{"vIPConfigure": []any{map[string]any{"name": "internet-ipv4-v1", "count": 2}}}), nil)
-	o.nubes(`instance run org modify --set vIPConfigure=[{"name":"internet-antiddos-v1","count":1}] --yes`, 0)
-	if held := o.now(org).Param("vIPConfigure"); !strings.Contains(held, "internet-ipv4-v1") || !strings.Contains(held, "internet-antiddos-v1") {
+	o.nubes(`instance run org modify --set vIPConfigure=[{"name":"internet-no-antiddos-v1","count":1}] --yes`, 0)
+	if held := o.now(org).Param("vIPConfigure"); !strings.Contains(held, "internet-ipv4-v1") || !strings.Contains(held, "internet-no-antiddos-v1") {
 		t.Errorf("want both allocations in %s", held)
 	}
+}
+
+// plant makes the first or the second object of a kind, and returns its name. The names have all in common that they can.
+func plant(o *operator, kind *catalog.Subresource, parent string, number int) string {
+	parts := slices.Repeat([]string{"shared"}, len(kind.Key))
+	switch last := kind.Key[len(parts)-1]; {
+	case last.IsReference():
+		parts[len(parts)-1] = must(o.Put(must(catalog.Builtin()).ServiceByID(last.RefServiceID).Name, fmt.Sprint("member", number), nil))
+	case len(last.Choices) > 0:
+		parts[len(parts)-1] = []string{"TXT", "A"}[number]
+	default:
+		parts[len(parts)-1] = []string{"first", "it's $second"}[number]
+	}
+	name := strings.Join(parts, "/")
+	key, _ := kind.ParseName(name)
+	sent := sandbox.Params{}
+	for _, param := range kind.Create.Params {
+		if text, isKey := key[param.Path]; isKey {
+			sent[param.Path] = catalog.Open(text)
+		} else if param.Code == kind.Spread.Param {
+			sent[param.Path] = []any{map[string]any{param.Members[0].Code: "192.0.2.1"}}
+		}
+	}
+	if container := kind.Service.Subresource("kv"); container != nil && container != kind && number == 0 {
+		o.want(o.Force(parent, container.Create.Name, sandbox.Params{"kvName": "shared"}), nil)
+	}
+	o.want(o.Force(parent, kind.Create.Name, sent), nil)
+	return name
 }
 
 func TestTheCommandOfEveryLeftoverRemovesItAndNoOther(t *testing.T) {
@@ -134,43 +168,21 @@ func TestTheCommandOfEveryLeftoverRemovesItAndNoOther(t *testing.T) {
 		t.Run(kind.Name, func(t *testing.T) {
 			o := newOperator(t)
 			parent := must(o.Put(kind.Service.Name, "parent", nil))
-			var names []string
-			for _, word := range []string{"it's one", "two"} {
-				values := catalog.Values{}
-				for _, param := range sub.Create.Params {
-					if param.Code == sub.Spread.Param && sub.Key.Find(param.Code) == nil {
-						values[param.Path] = `[{"` + param.Members[0].Code + `":"x"}]`
-					}
-				}
-				parts := strings.Split(sub.NameForm(), "/")
-				for i, part := range sub.Key {
-					if parts[i] = word; part.IsReference() {
-						parts[i] = must(o.Put(must(catalog.Builtin()).ServiceByID(part.RefServiceID).Name, word, nil))
-					} else if len(part.Choices) > 0 {
-						parts[i], parts[0] = part.Choices[len(names)], "shared"
-					}
-				}
-				key, _ := sub.ParseName(strings.Join(parts, "/"))
-				sent := sandbox.Params{}
-				for _, given := range []catalog.Values{values, key} {
-					for path, text := range given {
-						if sub.Create.Params.Find(path) != nil {
-							sent[path] = catalog.Open(text)
-						}
-					}
-				}
-				before := plan.RowNames(sub, must(o.provider().Read(t.Context(), nil, parent)))
-				o.want(o.Force(parent, sub.Create.Name, sent), nil)
-				names = append(names, plan.NewName(sub, must(o.provider().Read(t.Context(), nil, parent)), before))
-			}
-			command := lifecycle.Leftover{Object: plan.Object{Type: kind, UID: parent, Name: names[0]}}.Command()
+			held := func() string { return fmt.Sprint(o.now(parent).Subresources, o.now(parent).Param("records")) }
+			plant(o, sub, parent, 0)
+			before := held()
+			name := plant(o, sub, parent, 1)
+			command := lifecycle.Leftover{Object: plan.Object{Type: kind, UID: parent, Name: name}}.Command()
 			if sub.Delete == nil {
 				o.want(command, "")
 				return
 			}
+			if held() == before {
+				t.Fatal("nothing was planted")
+			}
 			words := strings.Split(string(must(exec.Command("sh", "-c", `printf '%s\n' `+command+" --yes").Output())), "\n")
 			o.nubesWith(words[1:len(words)-1], 0)
-			o.want(plan.RowNames(sub, must(o.provider().Read(t.Context(), nil, parent))), names[1:])
+			o.want(held(), before)
 		})
 	}
 }
@@ -192,36 +204,45 @@ func TestDeleteNamesWhatWasMarkedToBeKept(t *testing.T) {
 	o.want([]any{o.now(db).Status, len(journal.Workspaces(journal.OfTerraform().Dir))}, []any{sandbox.Deleted, 0})
 }
 
-func TestDeleteOfALeftoverClosesItsEntry(t *testing.T) {
-	for _, fate := range []sandbox.Fate{sandbox.Hangs, sandbox.Fails} {
-		t.Run(string(fate), func(t *testing.T) {
-			o := newOperator(t)
-			o.NextJob("create", fate)
-			ctx, cancel := context.WithCancel(t.Context())
-			defer cancel()
-			engine := o.provider()
-			_, err := engine.Apply(ctx, &plan.Desired{Type: engine.Catalog.ResourceType("dummy"), Name: plan.Text("stray")}, nil, lifecycle.Options{Reporter: lifecycle.Reporter{
-				Progress: func(string) {
-					if fate == sandbox.Hangs {
-						cancel()
-					}
-				},
-			}})
-			if !plan.Has(err, plan.Interrupted, plan.Failed) {
-				t.Fatal(err)
-			}
-			if fate == sandbox.Hangs {
-				o.nubes("instance delete stray --yes", 1, "under way")
-				o.Release()
-			} else {
-				o.nubes("instance suspend stray --yes", 1, "placeholder")
-				o.want(o.SetQuirk(sandbox.NoPlaceholderDelete, true), nil)
-				o.nubes("instance delete stray --yes", 1, "web console")
-				o.want(o.SetQuirk(sandbox.NoPlaceholderDelete, false), nil)
-			}
-			leftovers := must(o.provider().Unfinished(t.Context()))
-			o.nubes(strings.TrimPrefix(leftovers[0].Command(), "nubes ")+" --yes", 0, "deleted")
-			o.want([]any{o.listed(""), len(journal.Workspaces(journal.OfTerraform().Dir))}, []any{[]string(nil), 0})
-		})
+// interruptedCreate has an apply in the operator's folder stop at the first request whose path ends so.
+func (o *operator) interruptedCreate(at string) (command string) {
+	ctx, cancel := context.WithCancel(o.t.Context())
+	defer cancel()
+	o.edit = func(request *http.Request, _ *httptest.ResponseRecorder) {
+		if strings.HasSuffix(request.URL.Path, at) {
+			cancel()
+		}
 	}
+	engine := o.provider()
+	desired := &plan.Desired{Type: engine.Catalog.ResourceType("s3"), Name: plan.Text("stray"), Values: plan.Values{"displayName": plan.Text("stray")}}
+	if _, err := engine.Apply(ctx, desired, nil, lifecycle.Options{}); !plan.Has(err, plan.Interrupted) {
+		o.t.Fatal(err)
+	}
+	return strings.TrimPrefix(must(o.provider().Unfinished(o.t.Context()))[0].Command(), "nubes ") + " --yes"
+}
+
+func (o *operator) wantNothingLeft() {
+	o.t.Helper()
+	o.want([]any{o.listed(""), len(journal.Workspaces(journal.OfTerraform().Dir))}, []any{[]string(nil), 0})
+}
+
+func TestDeleteOfALeftoverClosesItsEntry(t *testing.T) {
+	o := newOperator(t)
+	o.NextJob("create", sandbox.Hangs)
+	command := o.interruptedCreate("/run")
+	o.nubes(command, 1, "under way")
+	o.Release()
+	o.nubes(command, 0, "deleted")
+	o.wantNothingLeft()
+}
+
+func TestDeleteOfAPlaceholder(t *testing.T) {
+	o := newOperator(t)
+	command := o.interruptedCreate("/instanceOperations")
+	o.nubes("instance suspend stray --yes", 1, "only the placeholder")
+	o.nubes(command, 0, "removes this placeholder", "deleted")
+	o.wantNothingLeft()
+
+	o.NextJob("create", sandbox.Fails)
+	o.nubes(o.interruptedCreate("/run"), 1, "web console")
 }

@@ -2,6 +2,7 @@ package instancecmd_test
 
 import (
 	"encoding/json"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -42,6 +43,8 @@ func newOperator(t *testing.T, quirks ...sandbox.Quirk) *operator {
 		answer := httptest.NewRecorder()
 		o.ServeHTTP(answer, request)
 		o.edit(request, answer)
+		maps.Copy(w.Header(), answer.Header())
+		w.Header().Del("Content-Length")
 		w.WriteHeader(answer.Code)
 		_, _ = answer.Body.WriteTo(w)
 	}))
@@ -120,7 +123,9 @@ func (o *operator) now(uid string) sandbox.Instance {
 func (o *operator) shop() (db, store string) {
 	store = must(o.Create("s3", "store", sandbox.Params{"displayName": "store"}))
 	db = must(o.Create("postgres", "db", sandbox.Params{
-		"backupConfiguration": map[string]any{"s3Uid": store}, "accessConfiguration": map[string]any{"masterIpSpace": "no-needed", "slaveIpSpace": "no-needed"},
+		"backupConfiguration": map[string]any{"s3Uid": store, "incrementCount": 0},
+		"postgresConf":        map[string]any{"log_connections": "off", "log_disconnections": "off", "max_connections": 100},
+		"accessConfiguration": map[string]any{"masterIpSpace": "no-needed", "slaveIpSpace": "no-needed"},
 	}))
 	o.want(o.Run(db, "create_user", sandbox.Params{"username": "app", "role": "ddl_user"}), nil)
 	o.want(o.Run(db, "create_database", sandbox.Params{"dbName": "orders", "dbOwner": "app"}), nil)

@@ -20,9 +20,9 @@ import (
 
 // group holds the flags that the commands share and, once one runs, its engine.
 type group struct {
-	env       *cmdutil.Env
-	json, yes bool
-	timeout   time.Duration
+	env                   *cmdutil.Env
+	json, yes, unsafeLogs bool
+	timeout               time.Duration
 	*lifecycle.Console
 }
 

@@ -23,14 +23,13 @@ type summary struct {
 	Name    string `json:"name"`
 	Service string `json:"service"`
 	// Status is one of phases, or else the platform's own text.
-	Status  string    `json:"status"`
-	Busy    bool      `json:"busy"`
+	Status string `json:"status"`
+	// Busy says that a job is under way, which a listing does not tell.
+	Busy    bool      `json:"busy,omitempty"`
 	Created time.Time `json:"created,omitzero"`
 }
 
 var phases = map[plan.Phase]string{plan.NotCreated: "not created", plan.Running: "running", plan.Suspended: "suspended", plan.Deleted: "deleted"}
-
-const busy = "busy"
 
 func summarize(instance *plan.Instance) summary {
 	return summary{instance.UID, instance.Name, instance.ServiceName(), cmp.Or(phases[instance.Phase], instance.Status, "unknown"), instance.Busy, instance.Created.UTC()}
@@ -38,7 +37,7 @@ func summarize(instance *plan.Instance) summary {
 
 func (s summary) standing() string {
 	if s.Busy {
-		return s.Status + ", " + busy
+		return s.Status + ", busy"
 	}
 	return s.Status
 }
@@ -81,7 +80,7 @@ func (g *group) listCommand() *cobra.Command {
 	return cmd
 }
 
-var statuses = []string{"running", "suspended", "not-created", "deleted", busy}
+var statuses = []string{"running", "suspended", "not-created", "deleted"}
 
 // asFlag spells a status as --status does.
 func asFlag(status string) string {
@@ -123,7 +122,7 @@ func (g *group) list(ctx context.Context, serviceName, status string, states []s
 	for _, instance := range instances {
 		s := summarize(instance)
 		has := asFlag(s.Status)
-		if known = append(known, has); !managed[s.ID] && (status == "" || status == has || status == busy && s.Busy) {
+		if known = append(known, has); !managed[s.ID] && (status == "" || status == has) {
 			found = append(found, s)
 		}
 	}

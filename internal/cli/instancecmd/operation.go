@@ -58,7 +58,7 @@ func runOf(o *cloud.Operation) run {
 func NewOperation(env *cmdutil.Env) *cobra.Command {
 	const uid = "6f1c0a52-3b7e-4d19-9c44-2a8e5d7b1f03"
 	g := &group{env: env}
-	return g.parent(&cobra.Command{
+	cmd := g.parent(&cobra.Command{
 		Use:     "operation",
 		Short:   "Show or follow a job of the platform",
 		Example: "  nubes operation show " + uid,
@@ -82,6 +82,8 @@ func NewOperation(env *cmdutil.Env) *cobra.Command {
 		Args:    oneUUID, ValidArgsFunction: g.completeRuns,
 		RunE: g.reading(func(ctx context.Context, args []string) error { return g.watch(ctx, strings.ToLower(args[0])) }),
 	})
+	cmd.PersistentFlags().BoolVar(&g.unsafeLogs, "unsafe-logs", false, "print the logs also if some secret that they may show is not known")
+	return cmd
 }
 
 func oneUUID(cmd *cobra.Command, args []string) error {
@@ -111,8 +113,12 @@ func (g *group) watch(ctx context.Context, uid string) error {
 }
 
 func (g *group) printHistory(read cloud.History) error {
-	if read.Withheld != nil {
-		g.env.Notef("The logs are left out, since the secrets to hide in them could not be read. %v", explained(read.Withheld))
+	if read.Unlearnt != nil && !g.unsafeLogs {
+		g.env.Notef("The logs are left out, since they may show a secret that cannot be hidden; --unsafe-logs prints them. %v", explained(read.Unlearnt))
+		read.Failure = ""
+		for i := range read.Stages {
+			read.Stages[i].Log = ""
+		}
 	}
 	h := history{run: runOf(read.Operation), Instance: summary{ID: read.InstanceUID, Status: "deleted"}, Error: read.Failure, Stages: []stage{}}
 	if read.Instance != nil {

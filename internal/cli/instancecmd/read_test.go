@@ -22,12 +22,12 @@ func TestListAndItsFilters(t *testing.T) {
 	o.want(o.nubes("instance list --json", 0).stdout, "[]\n")
 	db, store := o.shop()
 	o.want(o.nubes("instance list", 0).stdout, "NAME   SERVICE   STATUS   ID\ndb     postgres  running  "+db+"\nstore  s3        running  "+store+"\n")
-	for name, status := range map[string]sandbox.Status{"asleep": sandbox.Suspended, "old": sandbox.Deleted, "empty": sandbox.NotCreated, "slow": sandbox.Pending} {
+	for name, status := range map[string]sandbox.Status{"asleep": sandbox.Suspended, "old": sandbox.Deleted, "empty": sandbox.NotCreated} {
 		o.want(o.SetStatus(o.cache(name), status), nil)
 	}
 	for flags, want := range map[string][]string{
 		"--service nubes_postgres": {"db"}, "--service redis --status Suspended": {"asleep"}, "--status deleted": {"old"},
-		"--status not-created": {"empty"}, "--status busy": {"slow"}, "--service s3 --status running": {"store"},
+		"--status not-created": {"empty"}, "--service s3 --status running": {"store"},
 	} {
 		o.want(o.listed(flags), want)
 	}
@@ -92,12 +92,15 @@ func TestSecretPrintsOneBareValue(t *testing.T) {
 	printed := o.nubes("instance secret cache adminPass", 0)
 	o.want([]string{printed.stdout, printed.stderr}, []string{password + "\n", ""})
 	o.want(o.nubes("instance secret cache adminPass --json", 0).stdout, `"`+password+`"`+"\n")
-	o.nubes("instance secret cache", 2, "adminPass")
+	o.want(o.nubes("instance secret cache", 0).stdout, password+"\n")
+	must(o.Put("gitea", "git", nil))
+	o.nubes("instance secret git", 2, "name one of the fields")
 	o.nubes("instance secret cache adminpas", 1, "adminPass")
 	o.hides(o.nubes("instance secret cache adminPass/x", 1, "one text"), password)
 	o.nubes("instance secret db", 0, `{"app":`)
 	o.nubes("instance secret db users/ap", 1, "there are: app")
-	o.nubes("instance secret store", 1, "has no secrets")
+	must(o.Put("vapp", "group", nil))
+	o.nubes("instance secret group", 1, "has no secrets")
 }
 
 func TestNamesThatStandForNoOneInstance(t *testing.T) {
@@ -113,12 +116,13 @@ func TestNamesThatStandForNoOneInstance(t *testing.T) {
 
 func TestOperationShowRedactsItsLogs(t *testing.T) {
 	o := newOperator(t)
-	uid := must(o.Put("pgadmin", "ui", sandbox.Params{"login": "a@example.com", "password": "first-password"}))
-	o.NextJob("modify", sandbox.Fails)
-	failure := o.nubes("instance run ui modify --set password=planted-password --yes", 1, "password: (sensitive)")
-	job := o.now(uid).Operations[1].UID
+	uid := must(o.Put("mariadb", "ui", nil))
+	o.want(o.Force(uid, "create_database", sandbox.Params{"dbName": "shop"}), nil)
+	o.NextJob("create_user", sandbox.Fails)
+	failure := o.nubes(`instance run ui create_user --set username=app --set db_name=[{"dbname":"shop"}] --set password=planted-password --yes`, 1, "password: (sensitive)")
+	job := o.now(uid).Operations[2].UID
 	o.hides(failure, "planted-password")
-	o.nubes("instance show ui", 0, "modify, failed ("+job+")")
+	o.nubes("instance show ui", 0, "create_user, failed ("+job+")")
 	if !strings.Contains(failure.stderr, "nubes operation show "+job) {
 		t.Errorf("the error does not name the command:\n%s", failure.stderr)
 	}
@@ -128,7 +132,7 @@ func TestOperationShowRedactsItsLogs(t *testing.T) {
 	encoded := base64.StdEncoding.EncodeToString([]byte(password))
 	vaultFails := false
 	o.edit = func(request *http.Request, answer *httptest.ResponseRecorder) {
-		log := must(json.Marshal("step done \x1b[2J " + password + " " + encoded + "\nDB_PASSWORD=an-older-one"))
+		log := must(json.Marshal("step done \x1b[2J " + password + " " + encoded + " planted-password\nDB_PASSWORD=an-older-one"))
 		answer.Body = bytes.NewBuffer(bytes.ReplaceAll(answer.Body.Bytes(), []byte(`"stageMsg":`), []byte(`"stageMsg":`+string(log)+`,"was":`)))
 		if vaultFails && strings.Contains(request.URL.Path, "/vault/") {
 			answer.Code = http.StatusForbidden
@@ -137,6 +141,8 @@ func TestOperationShowRedactsItsLogs(t *testing.T) {
 	for _, flags := range []string{"", " --json"} {
 		o.hides(o.nubes("operation show "+cache.Operations[0].UID+flags, 0, "create", "succeeded", "step done"), password, encoded, "an-older-one", "\x1b")
 	}
+	o.hides(o.nubes("operation show "+job, 0, "failed", "was given password"), "planted-password")
+	o.hides(o.nubes("operation show --unsafe-logs "+job, 0, "step done"), "an-older-one")
 	vaultFails = true
 	o.hides(o.nubes("operation show "+cache.Operations[0].UID, 0, "logs are left out"), "step done")
 	o.nubes("operation show cache", 2, "not the UUID")

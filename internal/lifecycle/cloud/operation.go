@@ -3,6 +3,7 @@ package cloud
 import (
 	"context"
 	"net/http"
+	"strings"
 
 	"terraform.local/nubes/internal/catalog"
 	"terraform.local/nubes/internal/deck"
@@ -22,13 +23,13 @@ func (c *Cloud) Operation(ctx context.Context, uid string) (*Operation, error) {
 	return operation, Explain(ctx, err, "reading operation "+uid)
 }
 
-// History is an operation with the logs of its stages, free of secrets.
+// History is an operation with the logs of its stages, free of the secrets that can be learnt.
 type History struct {
 	*Operation
 	// Instance may be deleted, and is nil if the account has it no more.
 	Instance *plan.Instance
-	// Withheld, if set, is why the secrets could not be learnt. The logs are then left out.
-	Withheld error
+	// Unlearnt, if set, is why some secret is not known, so that the logs and the failure may show it.
+	Unlearnt error
 }
 
 // History reads an operation once the secrets of its instance, and the values that it was given, are known.
@@ -40,12 +41,8 @@ func (c *Cloud) History(ctx context.Context, uid string) (history History, err e
 	if history.Instance, err = c.ReadAny(ctx, nil, history.InstanceUID); err != nil {
 		return history, err
 	}
-	history.Withheld = c.hideAll(ctx, history.Operation, history.Instance)
-	read := c.Client.OperationWithLogs
-	if history.Withheld != nil {
-		read = c.Client.Operation
-	}
-	if history.Operation, err = read(ctx, uid); err != nil {
+	history.Unlearnt = c.hideAll(ctx, history.Operation, history.Instance)
+	if history.Operation, err = c.Client.OperationWithLogs(ctx, uid); err != nil {
 		return history, Explain(ctx, err, "reading operation "+uid)
 	}
 	// A secret that has been replaced since can be told only by its look.
@@ -70,7 +67,12 @@ func (c *Cloud) hideAll(ctx context.Context, operation *Operation, instance *pla
 		params = instance.Service.Operation(operation.Name).Params
 	}
 	for code, text := range posted {
-		if param := params.Find(code); param != nil {
+		param := params.Find(code)
+		// One that has arrived in the vault is learnt from there.
+		if strings.Contains(text, "***") && (param == nil || param.Sensitive() && (param.InVault == "" || !operation.Succeeded)) {
+			err = plan.Errorf("Secret is not shown", "The operation was given %s, which the platform does not give back.", params.Label(code))
+		}
+		if param != nil {
 			c.Client.Secrets.Add(params.Secrets(params.Read(map[string]any{code: text}))...)
 			if !param.Sensitive() || param.Members != nil {
 				continue
