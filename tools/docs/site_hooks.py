@@ -13,7 +13,7 @@ log = logging.getLogger("mkdocs.hooks")
 SECTION_ORDER = ["Getting started", "Tasks", "Reference", "Tools", "Maintaining"]
 GUIDE_ORDER = [
     *["install", "connect", "rotate", "backup", "environments", "cleanup", "lifecycle", "security"],
-    *["commands", "sandbox", "catalog", "api", "architecture", "development"],
+    *["commands", "scan", "recipes", "tosca", "tosca-language", "tosca-export", "sandbox", "catalog", "api", "architecture", "development"],
 ]
 REFERENCE = {
     "resources": "Resources",
