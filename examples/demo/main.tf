@@ -45,6 +45,12 @@ resource "nubes_postgres" "database" {
   }
 }
 
+resource "nubes_postgres_user" "app" {
+  postgres_id = nubes_postgres.database.id
+  username    = "app"
+  role        = "app_user"
+}
+
 resource "nubes_flask" "app" {
   resource_name            = "shop-app"
   adopt_existing_on_create = true
@@ -55,14 +61,19 @@ resource "nubes_flask" "app" {
   app_configuration = {
     git_path = "https://git.example.com/shop/app.git"
   }
-  json_env = jsonencode({
-    DATABASE_HOST = nubes_postgres.database.state_out["internalMaster"]
-    BUCKET        = nubes_s3bucket.uploads.bucket_name
-  })
+  json_env = {
+    DATABASE_URL = nubes_postgres_user.app.uri
+    S3_ENDPOINT  = nubes_s3.storage.url
+    S3_BUCKET    = nubes_s3bucket.uploads.bucket_name
+  }
 }
 
 output "app_url" {
-  value = nubes_flask.app.state_out["connectionUrl"]
+  value = nubes_flask.app.url
+}
+
+output "database_host" {
+  value = nubes_postgres.database.host
 }
 
 output "database_id" {

@@ -62,7 +62,7 @@ echo "provider_installation {
 cp "$here/main.tf" "$work"
 show init | sed -nE '/^\$ |Installed/p'
 
-step "2/6 Create an S3 account, a bucket, PostgreSQL and an app"
+step "2/6 Create an S3 account, a bucket, PostgreSQL with a user, and an app that is wired to them"
 apply
 database=$(run output -raw database_id)
 

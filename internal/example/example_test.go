@@ -61,12 +61,12 @@ func TestValuesAreMadeUpFromANewSpec(t *testing.T) {
 		`data_type: boolean`:                          `false`,
 		`data_type: integer > 0, minvalue: 30`:        `30`,
 		`data_type: integer, maxvalue: -1`:            `-1`,
-		`data_type: array, value_list: [a, b]`:        `jsonencode(["a"])`,
-		`data_type: map`:                              `jsonencode({})`,
+		`data_type: array, value_list: [a, b]`:        `["a"]`,
+		`data_type: map`:                              `{}`,
 		`data_type: uuid`:                             `"` + someUUID + `"`,
 		`ref_svc_id: 999`:                             `"` + someUUID + `"`,
 		`ref_svc_id: 500`:                             `"my-queue"`,
-		`data_type: json, sub_params: [{code: a.b, required: true}, {code: c}]`: `jsonencode({ "a.b" = "example" })`,
+		`data_type: json, sub_params: [{code: aB, required: true}, {code: for, required: true}, {code: c}]`: `{ a_b = "example" "for" = "example" }`,
 	} {
 		service, err := spec.Parse("queue.yaml", fmt.Appendf(nil,
 			`{name: queue, service_id: 500, operations: [{name: create, id: 1, params: [{id: 1, code: value, required: true, %s}, {id: 2, code: spare}]}]}`, definition))

@@ -1,7 +1,6 @@
 package example
 
 import (
-	"regexp"
 	"regexp/syntax"
 	"strings"
 )
@@ -10,8 +9,6 @@ const (
 	mostRepeats = 64
 	longestText = 1024
 )
-
-var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 // matching returns ever longer texts made after a pattern, or none if Go cannot parse it.
 func matching(pattern string) (texts []string) {

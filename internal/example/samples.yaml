@@ -21,7 +21,7 @@ codes:
   kvName: apps
   backupName: before-upgrade
 
-# values: what the example shows, by path. For a reference, the service that it names, and
+# values: what the example shows, by path, with the keys of items in snake_case. For a reference, the service that it names, and
 #         after a dot a label, if it must be another instance than the first.
 # flags:  attributes of the provider's own that are set to true.
 # after:  types that must exist first, although the resource does not refer to them.
@@ -30,7 +30,7 @@ types:
   akhq:
     values: {domain: my-akhq}
   clickhouse_user:
-    values: {dbName: '[{"dbName":"shop"}]'}
+    values: {dbName: '[{"db_name":"shop"}]'}
     after: [clickhouse_database]
   dnsrecord:
     values: {recordInput: 192.0.2.10}
@@ -41,7 +41,7 @@ types:
   harbor:
     values: {domain: my-harbor, s3Uid: s3}
   http:
-    values: {domain: my-app, registryPath: "images.example.com/team/app:1.0"}
+    values: {domain: my-app, registryPath: "images.example.com/team/app:1.0", jsonEnv: '{"LOG_LEVEL":"info"}'}
   k8s_openbao_policy:
     values: {policyName: readers, policySettings.path: apps/data/*}
   k8s_openbao_secrets:
@@ -50,8 +50,10 @@ types:
   k8s_sthutrval_cluster:
     values: &cluster
       startupConfiguration.clusterName: main
+      accessConfiguration.accessIpListAPI: '["192.0.2.0/24"]'
+      accessConfiguration.accessIpListIngress: '[]'
       controlPlaneConfiguration.sizingPolicy: my-sizing-policy
-      workerConfiguration: '[{"groupName":"workers","sizingPolicy":"my-sizing-policy","sizingDisk":50,"count":2}]'
+      workerConfiguration: '[{"group_name":"workers","sizing_policy":"my-sizing-policy","sizing_disk":50,"count":2}]'
     after: [vc_nsxt_snat]
     tunes:
       vc_nsxt:
@@ -107,6 +109,8 @@ types:
     values: {subUserName: reader}
   s3bucket:
     values: {bucketName: my-files}
+  superset:
+    values: {emails: admin@example.com}
   valo_tenant:
     values: {domain: my-company}
   vc_mgmt_sthutrval_cluster:
@@ -132,7 +136,7 @@ types:
       userPublicKey: ssh-ed25519 AAAA... admin@example.com
       accessPortList: '[{"port":"443","type":"tcp"}]'
   vcexternalip:
-    values: {serviceUid: vc_vm_v3, internalAddrAccess: 10.10.102.10, ipSpaceName: internet-no-antiddos-v1}
+    values: {serviceUid: vc_vm_v3, internalAddrAccess: 10.10.102.10, internalPortAccess: "443", ipSpaceName: internet-no-antiddos-v1}
   zones_v2:
     values: {zoneName: example.com}
   zones_v2_record:

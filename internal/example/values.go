@@ -30,54 +30,39 @@ func (v values) shows(param *catalog.Param) bool {
 }
 
 func (v values) attribute(param *catalog.Param) hclwrite.Tokens {
-	switch param.Kind {
-	case catalog.Object:
-		var members []hclwrite.ObjectAttrTokens
-		for _, member := range param.Members {
-			if v.shows(member) {
-				members = append(members, hclwrite.ObjectAttrTokens{Name: hclwrite.TokensForIdentifier(member.Name), Value: withRemark(member, v.attribute(member))})
-			}
-		}
-		return hclwrite.TokensForObject(members)
-	case catalog.JSON, catalog.List:
-		return hclwrite.TokensForFunctionCall("jsonencode", v.plain(param))
-	default:
-		return v.plain(param)
-	}
-}
-
-// plain is a value as it stands inside jsonencode.
-func (v values) plain(param *catalog.Param) hclwrite.Tokens {
 	if service, label := v.referent(v.catalog, param); service != nil {
 		return v.idOf(service, label, instanceName(service, label))
 	} else if param.IsReference() || param.IsUUID() {
 		return hclwrite.TokensForValue(cty.StringVal(someUUID))
 	}
 	if _, given := v.given[param.Path]; !given && len(param.Members) > 0 {
-		return v.document(param)
+		return v.members(param)
 	}
-	source := []byte(catalog.FormatJSON(param.Encode(v.text(param))))
 	var value ctyjson.SimpleJSONValue
-	_ = value.UnmarshalJSON(source) // what has just been encoded decodes
+	_ = value.UnmarshalJSON([]byte(catalog.FormatJSON(param.Encode(v.text(param))))) // what has just been encoded decodes
 	return hclwrite.TokensForValue(value.Value)
 }
 
-// document has one item. Its keys are spelt as in the API.
-func (v values) document(param *catalog.Param) hclwrite.Tokens {
+// members writes an object, or a list with one.
+func (v values) members(param *catalog.Param) hclwrite.Tokens {
 	var members []hclwrite.ObjectAttrTokens
 	for _, member := range param.Members {
-		if member.RequiredByAPI || v.shows(member) {
-			key := hclwrite.TokensForValue(cty.StringVal(member.Code))
-			if identifier.MatchString(member.Code) && member.Code != "for" {
-				key = hclwrite.TokensForIdentifier(member.Code)
-			}
-			members = append(members, hclwrite.ObjectAttrTokens{Name: key, Value: v.plain(member)})
+		if v.shows(member) || member.RequiredByAPI && param.Kind != catalog.Object {
+			members = append(members, hclwrite.ObjectAttrTokens{Name: key(member.Name), Value: withRemark(member, v.attribute(member))})
 		}
 	}
 	if param.Repeated {
 		return hclwrite.TokensForTuple([]hclwrite.Tokens{hclwrite.TokensForObject(members)})
 	}
 	return hclwrite.TokensForObject(members)
+}
+
+// key quotes the one name that would start a for expression.
+func key(name string) hclwrite.Tokens {
+	if name == "for" {
+		return hclwrite.TokensForValue(cty.StringVal(name))
+	}
+	return hclwrite.TokensForIdentifier(name)
 }
 
 // text is the first candidate that a create accepts: a sample may not fit a spec that is newer than it.

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
@@ -63,11 +64,31 @@ func (b *batch) of(wanted ...*kind) (pages []*page, examples string) {
 	return pages, examples
 }
 
-func TestProviderExample(t *testing.T) {
-	t.Parallel()
-	w := tftest.New(t, tftest.AnyCLI(t), tftest.Sandbox(t))
-	w.Write(tftest.VersionsFile, builtinManual(t).Provider)
-	w.Apply()
+func (b *batch) outputs(k *kind) (outputs string) {
+	pages, _ := b.of(k)
+	for _, p := range pages {
+		outputs += p.Outputs()
+	}
+	return outputs
+}
+
+// wantValues demands a value of each output in a text, and of each of its members. No example has an external address.
+func wantValues(t *testing.T, w *tftest.Workspace, text string) {
+	var state struct {
+		Outputs map[string]struct{ Value any }
+	}
+	check(t, json.Unmarshal([]byte(w.Read("terraform.tfstate")), &state))
+	for _, output := range regexp.MustCompile(`output "(\w+)"`).FindAllStringSubmatch(text, -1) {
+		members, isObject := state.Outputs[output[1]].Value.(map[string]any)
+		if !isObject {
+			members = map[string]any{"value": state.Outputs[output[1]].Value}
+		}
+		for name, value := range members {
+			if !strings.HasPrefix(name, "external_") && slices.Contains([]string{"", "[]", "map[]", "<nil>"}, fmt.Sprint(value)) {
+				t.Errorf("the output %s has the %s %v", output[1], name, value)
+			}
+		}
+	}
 }
 
 func TestReferenceExamples(t *testing.T) {
@@ -77,9 +98,12 @@ func TestReferenceExamples(t *testing.T) {
 			t.Parallel()
 			w := tftest.New(t, tftest.Terraform(t), tftest.Sandbox(t))
 			w.Config(strings.Join(slices.Sorted(maps.Values(b.blocks)), "\n") + "\n")
+			w.Write("outputs.tf", b.outputs(resources))
 			if warnings := w.Apply(); len(warnings) > 0 {
 				t.Errorf("the resources warn: %v", warnings)
 			}
+			wantValues(t, w, b.outputs(resources))
+			w.Remove("outputs.tf")
 			b.list(t, w)
 			b.importAndRead(t, w)
 			b.invoke(t, w)
@@ -112,6 +136,7 @@ func (b *batch) importAndRead(t *testing.T, w *tftest.Workspace) {
 		}
 	}
 	_, readers := b.of(dataSources, ephemeralResources)
+	readers += b.outputs(dataSources)
 	w.Succeeds(w.Run(forget...))
 	w.Write("imports.tf", imports.String())
 	w.Write("readers.tf", readers)
@@ -124,11 +149,7 @@ func (b *batch) importAndRead(t *testing.T, w *tftest.Workspace) {
 		}
 	}
 	w.Apply(plan.File)
-	for _, output := range regexp.MustCompile(`output "(\w+)"`).FindAllStringSubmatch(readers, -1) {
-		if value := fmt.Sprint(w.Output(output[1])); slices.Contains([]string{"", "[]", "<nil>"}, value) {
-			t.Errorf("the output %s is %q", output[1], value)
-		}
-	}
+	wantValues(t, w, readers)
 }
 
 // invoke runs all actions from one trigger, and the first of them also as its page shows.

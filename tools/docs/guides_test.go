@@ -42,7 +42,7 @@ func follow(t *testing.T, cli tftest.CLI, steps [][]string) {
 	bin := t.TempDir()
 	check(t, os.Symlink(cli.Path, filepath.Join(bin, "tofu")))
 	w.Setenv("PATH", strings.Join([]string{bin, filepath.Dir(tftest.Nubes(t)), os.Getenv("PATH")}, string(os.PathListSeparator)))
-	for _, command := range []string{"init", "plan", "test", "output", "workspace_new"} {
+	for _, command := range []string{"init", "plan", "test", "output"} {
 		w.Setenv("TF_CLI_ARGS_"+command, "-no-color")
 	}
 	w.Setenv("TF_CLI_ARGS_apply", "-no-color -auto-approve")
@@ -64,8 +64,13 @@ func follow(t *testing.T, cli tftest.CLI, steps [][]string) {
 			replay(t, w, block)
 		}
 	}
-	if _, err := os.Stat(w.Path(".terraform")); err == nil {
-		w.Succeeds(w.StartProgram(cli.Path, "plan", "-detailed-exitcode").Wait())
+	states, err := filepath.Glob(w.Path("*/terraform.tfstate"))
+	check(t, err)
+	for _, state := range append(states, w.Path("terraform.tfstate")) {
+		// A page that ends with a destroy leaves nothing to plan.
+		if content, _ := os.ReadFile(state); strings.Contains(string(content), `"managed"`) {
+			w.Succeeds(w.StartProgram(cli.Path, "-chdir="+filepath.Dir(state), "plan", "-detailed-exitcode").Wait())
+		}
 	}
 }
 

@@ -35,6 +35,8 @@ type page struct {
 	Category string
 	// Service is nil for a type that works on any service.
 	Service *catalog.Service
+	// Subject is nil but for the resources and data sources of the catalog's types.
+	Subject *catalog.ResourceType
 	Example string
 	// After is the resource on whose example this one builds, if any.
 	After string
@@ -51,6 +53,17 @@ func (p *page) ImportBlock() string {
 	return fmt.Sprintf("import {\n  to = %s.example\n  id = %q\n}\n", p.Type(), p.ImportID)
 }
 
+// Outputs reads the example's endpoints and credentials. It is empty if there are none.
+func (p *page) Outputs() string {
+	if p.Subject == nil {
+		return ""
+	}
+	if p.Kind == dataSources {
+		return example.Outputs(p.Subject, "data.")
+	}
+	return example.Outputs(p.Subject, "")
+}
+
 //go:embed manual.yaml
 var manualFile []byte
 
@@ -59,8 +72,6 @@ type manual struct {
 	Categories []*category `yaml:"categories"`
 	// Examples are by path, and take the place of generated ones.
 	Examples map[string]struct{ After, HCL string } `yaml:"examples"`
-	// Provider is the example of the index page.
-	Provider string `yaml:"provider"`
 
 	pages []*page
 }
@@ -160,23 +171,23 @@ output "%[3]s_status" {
 
 func pagesOf(c *catalog.Catalog, service *catalog.Service) (pages []*page) {
 	instance := example.InstanceName(service)
-	add := func(k *kind, name, after, format string, args ...any) {
+	add := func(k *kind, name, after, format string, args ...any) *page {
 		p := &page{Kind: k, Name: name, After: after}
 		p.Example = fmt.Sprintf(format, append([]any{p.Type()}, args...)...)
 		pages = append(pages, p)
+		return p
 	}
-	add(dataSources, service.Name, service.Name, sourceExample, instance, service.Name)
+	add(dataSources, service.Name, service.Name, sourceExample, instance, service.Name).Subject = service.Type()
 	add(listResources, service.Name, service.Name, instancesExample)
 	for _, operation := range service.Actions() {
 		add(actions, service.Name+"_"+operation.Name, service.Name, actionExample, service.Name+"_id", instance)
 	}
 	for _, t := range service.ResourceTypes() {
-		p := &page{Kind: resources, Name: t.Name, Example: example.Stack(c, t)}
-		own := strings.TrimPrefix(t.Name, service.Name+"_")
-		if sub := service.Subresource(own); sub != nil && len(sub.Key) > 0 {
+		p := &page{Kind: resources, Name: t.Name, Subject: t, Example: example.Stack(c, t)}
+		if sub := t.Subresource; sub != nil && len(sub.Key) > 0 {
 			p.ImportID, p.ImportForm = instance+"/"+example.ObjectName(c, sub), "PARENT/"+sub.NameForm()
 			add(listResources, t.Name, t.Name, objectsExample, t.Parent, instance)
-		} else if t.Parent == "" || slices.ContainsFunc(service.Settings, func(s *catalog.Setting) bool { return s.Name == own }) {
+		} else if t.Kind == catalog.InstanceType || t.Kind == catalog.SettingType {
 			p.ImportID = instance
 		}
 		pages = append(pages, p)

@@ -20,27 +20,6 @@ categories:
     services: [dnsrecord, zones_v2]
   - title: Other services
 
-provider: |
-  terraform {
-    required_providers {
-      nubes = { source = "terraform.local/nubes/nubes" }
-    }
-  }
-
-  # The token comes from NUBES_API_TOKEN.
-  provider "nubes" {}
-
-  resource "nubes_s3" "account" {
-    resource_name = "shop-storage"
-    display_name  = "shop"
-  }
-
-  resource "nubes_s3bucket" "uploads" {
-    resource_name = "shop-uploads"
-    s3_user_uid   = nubes_s3.account.id
-    bucket_name   = "shop-uploads"
-  }
-
 # For the types that belong to no service, and for actions that take values.
 # after: the resource on whose example it builds.
 examples:

@@ -1,0 +1,5 @@
+terraform {
+  required_providers {
+    nubes = { source = "terraform.local/nubes/nubes" }
+  }
+}
