@@ -22,9 +22,12 @@ REFERENCE = {
     "list-resources": "List resources",
     "actions": "Actions",
 }
+# Room for a line of HCL and for the longest name of a type. The Registry allows no stylesheet in docs/.
+STYLE = ".md-grid { max-width: 72rem } .md-nav__link .md-ellipsis { overflow-wrap: anywhere }"
 CALLOUT_KINDS = {"->": "note", "~>": "warning", "!>": "danger"}
 
 CALLOUT = re.compile(r"^([-~!]>) (.+(?:\n.+)*)", re.MULTILINE)
+NAMED_BLOCK = re.compile(r"^<!-- file: (\S+) -->\n(```\w+)$", re.MULTILINE)
 UPWARD_LINK = re.compile(r"\[([^\]]+)\]\((\.\./[^)#]*)[^)]*\)")
 
 
@@ -49,8 +52,12 @@ def on_page_markdown(markdown, page, config, **_):
     # A resource, its data source and its list resource share a name; a search should find the resource first.
     if page.file.src_uri.startswith(("data-sources/", "list-resources/", "actions/")):
         page.meta["search"] = {"boost": 0.3}
-    markdown = CALLOUT.sub(admonition, markdown)
+    markdown = NAMED_BLOCK.sub(r'\2 title="\1"', CALLOUT.sub(admonition, markdown))
     return UPWARD_LINK.sub(lambda link: unlink_if_outside(link, page, config), markdown)
+
+
+def on_post_page(output: str, **_) -> str:
+    return output.replace("</head>", f"<style>{STYLE}</style></head>", 1)
 
 
 def admonition(callout):
