@@ -36,6 +36,22 @@ func Stack(c *catalog.Catalog, t *catalog.ResourceType) string {
 	return string(w.file.Bytes())
 }
 
+// Lookup returns a data block that reads the subresource in the stack of its type.
+func Lookup(c *catalog.Catalog, t *catalog.ResourceType) string {
+	v := values{writer: &writer{catalog: c}, given: loadSamples().Types[t.Name].Values}
+	file := hclwrite.NewEmptyFile()
+	body := file.Body().AppendNewBlock("data", []string{catalog.TypePrefix + t.Name, Label}).Body()
+	body.SetAttributeValue(t.Parent, cty.StringVal(InstanceName(t.Service)))
+	for _, param := range t.Key {
+		if param.Output {
+			body.SetAttributeTraversal(param.Name, append(address(t, Label), hcl.TraverseAttr{Name: param.Name}))
+		} else {
+			body.SetAttributeRaw(param.Name, v.attribute(param))
+		}
+	}
+	return string(file.Bytes())
+}
+
 //go:embed samples.yaml
 var samplesFile string
 
@@ -85,6 +101,10 @@ func (w *writer) need(t *catalog.ResourceType, label string) hcl.Traversal {
 	if !w.written[key] {
 		return nil
 	}
+	return address(t, label)
+}
+
+func address(t *catalog.ResourceType, label string) hcl.Traversal {
 	return hcl.Traversal{hcl.TraverseRoot{Name: catalog.TypePrefix + t.Name}, hcl.TraverseAttr{Name: label}}
 }
 

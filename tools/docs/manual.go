@@ -186,6 +186,7 @@ func pagesOf(c *catalog.Catalog, service *catalog.Service) (pages []*page) {
 		p := &page{Kind: resources, Name: t.Name, Subject: t, Example: example.Stack(c, t)}
 		if sub := t.Subresource; sub != nil && len(sub.Key) > 0 {
 			p.ImportID, p.ImportForm = instance+"/"+example.ObjectName(c, sub), "PARENT/"+sub.NameForm()
+			pages = append(pages, &page{Kind: dataSources, Name: t.Name, Subject: t, After: t.Name, Example: example.Lookup(c, t)})
 			add(listResources, t.Name, t.Name, objectsExample, t.Parent, instance)
 		} else if t.Kind == catalog.InstanceType || t.Kind == catalog.SettingType {
 			p.ImportID = instance

@@ -55,7 +55,8 @@ examples:
     after: postgres_user
     hcl: |
       ephemeral "nubes_secrets" "example" {
-        instance_uid = nubes_postgres_user.example.postgres_id
+        instance_uid = nubes_postgres.example.id
+        wait_for     = [nubes_postgres_user.example.id]
       }
 
       # Fit for a provider block or a write-only argument.
