@@ -149,7 +149,7 @@ func (u user) askEC2(into any, program string) {
 	}
 }
 
-// Each machine has its own volumes, and keeps them when it is replaced for another image.
+// Each machine has its own volume, which goes with it when the group shrinks and stays when it gets another image.
 func TestPeersVolumesOnAWS(t *testing.T) {
 	u := newAWSUser(t)
 	u.Write("t.yaml", header+`
@@ -179,9 +179,10 @@ print(json.dumps([{"ID": v, "Machine": m, "Image": images.get(m)} for v, m in so
 	if len(before) != 2 || before[0].Machine == before[1].Machine || before[0].Image != images[0] || before[1].Image != images[0] {
 		t.Fatalf("volumes: %+v", before)
 	}
-	u.wantIn(u.deploy("t.yaml", "--tag", "aws", "--input", "ami="+images[1]).Stderr, "DESTROYS aws_instance.this")
+	u.edit("t.yaml", "min_instances: 2", "min_instances: 1")
+	u.wantIn(u.deploy("t.yaml", "--tag", "aws", "--input", "ami="+images[1]).Stderr, "DESTROYS aws_instance.this", "DESTROYS aws_ebs_volume.this")
 	after := volumes()
-	u.want(after, []volume{{before[0].ID, after[0].Machine, images[1]}, {before[1].ID, after[1].Machine, images[1]}})
-	u.undeploy()
-	u.want(volumes(), []volume{})
+	if len(after) != 1 || after[0].Image != images[1] || after[0].ID != before[0].ID && after[0].ID != before[1].ID {
+		t.Errorf("the volumes were %+v, and are %+v", before, after)
+	}
 }
