@@ -131,9 +131,7 @@ func (w modules) Plan(_ context.Context, job runner.Job) (runner.Preview, error)
 }
 
 func (w modules) Run(ctx context.Context, job runner.Job) (outputs map[string]any, err error) {
-	if err := os.WriteFile(filepath.Join(job.Dir, "state"), nil, 0o600); err != nil {
-		return nil, err
-	}
+	var stateErr error
 	err = w.do(ctx, job.Node+"."+string(job.Planned.Action), func() {
 		m := w.machines[job.Node]
 		if action := job.Planned.Action; action != runner.None && action != runner.Update {
@@ -142,8 +140,9 @@ func (w modules) Run(ctx context.Context, job runner.Job) (outputs map[string]an
 		}
 		w.machines[job.Node] = machine{m.address, value.Text(job.Inputs["image"]), value.Text(job.Inputs["size"])}
 		outputs = map[string]any{"address": m.address}
+		stateErr = os.WriteFile(filepath.Join(job.Dir, "state"), nil, 0o600)
 	})
-	return outputs, err
+	return outputs, errors.Join(err, stateErr)
 }
 
 func (w modules) PlanDestroy(_ context.Context, job runner.Job) (runner.Preview, error) {

@@ -217,7 +217,7 @@ func (d *Deployment) report(before *State) *Plan {
 		node := Node{ID: n.ID, Type: n.Type, Parent: n.Parent, Substitute: n.Substitute, Change: Keep, After: n.After, Properties: shown(n.Properties)}
 		old, another := before.Progress[n.ID], p.removed[n.ID] || d.replaced[n.ID] == runner.Replace || inside[n.ID] == Replace
 		switch {
-		case old == nil || d.replaced[n.ID] == runner.Gone && !p.losing[n.ID]:
+		case old == nil || !p.losing[n.ID] && (d.replaced[n.ID] == runner.Gone || !another && !old.created()):
 			node.Change = Create
 		case another || p.losing[n.ID]:
 			node.Change = Replace

@@ -97,6 +97,18 @@ func TestNewModuleThatWouldReplaceWhatItFinds(t *testing.T) {
 	s.wantTrace("vm.replace")
 }
 
+func TestFailedCreateIsStillACreate(t *testing.T) {
+	s := newSite(t, hosted)
+	for _, c := range []struct{ failing, changes string }{
+		{"vm.create", "vm:create app:create"}, {"app.create=a@host1", "app:create"}, {"app.configure=x@host1", "app:update"},
+	} {
+		s.failing = []string{c.failing}
+		_, err := s.apply("t.yaml")
+		s.wantIn(err, "it broke")
+		s.want(changes(s.plan()), c.changes)
+	}
+}
+
 func TestModuleOnStop(t *testing.T) {
 	s := newSite(t, `    it: { type: Root, interfaces: { Standard: { stop: module } } }`).deployed()
 	s.undeploy()

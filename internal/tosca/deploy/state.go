@@ -99,6 +99,12 @@ func (p *progress) deleting() bool { return p.Steps[opDelete] != "" }
 // touched reports whether anything has been done for the node.
 func (p *progress) touched() bool { return len(p.Steps) > 0 || p.Up }
 
+// created is false until something has been done for the node, and while its first create has not succeeded.
+func (p *progress) created() bool {
+	i := p.madeBy(opCreate)
+	return p.touched() && (p.Steps[opCreate] != begun || len(p.Steps) > 1 || i >= 0 && p.Made[i].Whole)
+}
+
 // clone returns a state whose progress and values can be changed without changing this one's.
 func (s *State) clone() *State {
 	c := newState()
