@@ -78,6 +78,11 @@ linters:
           files: ["**/internal/**", "!$test", "!**/internal/{cli,provider,tosca,scan,doctor,catalogdiff,example,specsync,lifecycle,plan,catalog}/**"]
           deny:
             - { pkg: terraform.local/nubes/internal/catalog$, desc: imports point down }
+        front-ends:
+          files: ["**/internal/provider/**", "**/internal/tosca/nubes/**", "**/internal/cli/instancecmd/**", "!$test"]
+          deny:
+            - { pkg: terraform.local/nubes/internal/deck, desc: a front end reaches the cloud through the engine }
+            - { pkg: net/http, desc: a front end reaches the cloud through the engine }
         scan-stages:
           files: ["**/internal/scan/*/**", "!$test"]
           deny:

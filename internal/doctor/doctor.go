@@ -1,6 +1,6 @@
 // Package doctor checks, by reading only, what a user would otherwise find out in the middle of an apply.
 //
-// Its report is made to be pasted in public. It reads no instance's state or vault, and repeats neither
+// Its report is made to be pasted in public. It reads no vault, and repeats neither an instance's state,
 // the platform's error texts nor its defaults and value lists, since any of those may hold a secret.
 package doctor
 
@@ -26,6 +26,8 @@ type examination struct {
 	config  deck.Config
 	client  *deck.Client
 	traffic traffic
+	// journals are those of the folder in which the examination runs.
+	journals []Journal
 
 	// firstAnswer is the outcome of one read with the settings as they are.
 	firstAnswer error
@@ -34,8 +36,8 @@ type examination struct {
 }
 
 // Examine runs every check that the earlier ones leave possible, and tells begin of each.
-func Examine(ctx context.Context, config deck.Config, begin func(check string)) *Report {
-	e := &examination{config: config}
+func Examine(ctx context.Context, config deck.Config, journals []Journal, begin func(check string)) *Report {
+	e := &examination{config: config, journals: journals}
 	e.config.Trace = e.traffic.note
 	if config.Backoff == nil {
 		e.config.Backoff = func(int) time.Duration { return retryPause }
@@ -55,6 +57,7 @@ func Examine(ctx context.Context, config deck.Config, begin func(check string)) 
 		{"token", e.token, true},
 		{"catalog", e.catalog, false},
 		{"instances", e.leftovers, true},
+		{"journal", e.unfinished, false},
 		{"api", e.api, false},
 	} {
 		check := Check{Verdict: Skipped, Summary: obstacle}

@@ -35,7 +35,7 @@ func serve(t *testing.T, handler http.Handler) deck.Config {
 }
 
 func examine(t *testing.T, config deck.Config) *doctor.Report {
-	return doctor.Examine(t.Context(), config, func(string) {})
+	return doctor.Examine(t.Context(), config, nil, func(string) {})
 }
 
 // want demands a check's verdict, and texts anywhere in the report.
@@ -92,7 +92,7 @@ func TestHealthyCloudIsOnlyRead(t *testing.T) {
 	for _, name := range []string{"settings", "endpoint", "headers", "token", "catalog", "instances", "api"} {
 		want(t, report, name, doctor.OK)
 	}
-	want(t, report, "catalog", doctor.OK, "of 36 services, agrees", "1 running, and none left over", "isDeleted filter: this account cannot tell")
+	want(t, report, "catalog", doctor.OK, "of 36 services, agrees", "1 running, and none in another status", "isDeleted filter: this account cannot tell")
 	if cloud.Requests("") != cloud.Requests("GET") || cloud.Requests("GET /instances/") != 0 {
 		t.Errorf("want no write and no read of an instance's state, got %v", cloud.RequestsByRoute())
 	}
@@ -125,7 +125,7 @@ func TestLeftoversAndObservations(t *testing.T) {
 			put(t, cloud, "dummy", "odd", sandbox.Failed)
 			report := examine(t, serve(t, withoutCatalog(cloud)))
 			want(t, report, "instances", doctor.Warning, "11 running, 1 not created, 1 suspended, 1 in another status",
-				`nubes_redis "stuck" (`+stuck+", status: not created)", `nubes_postgres "asleep" (`+asleep, "adopt_existing_on_create")
+				`nubes_redis "stuck" (`+stuck+", status: not created): nubes instance delete "+stuck, `nubes_postgres "asleep" (`+asleep, "adopt_existing_on_create")
 			want(t, report, "api", doctor.OK, observed...)
 			if failures := report.Failures(); failures != nil {
 				t.Errorf("failed: %v", failures)
@@ -263,7 +263,7 @@ func TestBadOverlayFailsOnlyTheCatalog(t *testing.T) {
 func TestInterruptionBlamesNoCheck(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	report := doctor.Examine(ctx, serve(t, must(sandbox.New(sandbox.Options{}))), func(check string) {
+	report := doctor.Examine(ctx, serve(t, must(sandbox.New(sandbox.Options{}))), nil, func(check string) {
 		if check == "catalog" {
 			interrupt()
 		}

@@ -151,7 +151,7 @@ func (c *Console) planDelete(ctx context.Context, record *plan.Record, arguments
 			return nil, err
 		}
 		if users = slices.DeleteFunc(users, func(user *plan.Instance) bool { return c.leaving[user.UID] }); len(users) > 0 {
-			return nil, plan.Errorf(InUse, "These instances still need %s:\n%s", record.Describe(), cloud.Bullets(users)).Then("Delete them first, or name them in the same command.")
+			return nil, plan.Errorf(InUse, "These instances still need %s:\n%sDelete them first, or name them in the same command.", record.Describe(), cloud.Bullets(users))
 		}
 		q.facts.Read[plan.Need{Kind: plan.NeedReferrers}] = true
 	}
