@@ -94,7 +94,7 @@ func fateOf(l lifecycle.Leftover) string {
 		return "was suspended for a replacement that did not follow: nubes instance resume " + l.Object.UID
 	case l.Instance.Phase == plan.NotCreated:
 		return "is a placeholder, which holds its name: " + command
-	case l.Done && !l.Unclaimed:
+	case l.Done:
 		return "was made, and may be in no state; only if it is not: " + cmp.Or(command, "no operation removes it")
 	}
 	return "is in no state: " + cmp.Or(command, "no operation removes it")
