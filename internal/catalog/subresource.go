@@ -148,6 +148,15 @@ func (s *Subresource) Rows(out, params map[string]any) (rows []Values, visible b
 
 func (s *Subresource) row(name string, members map[string]any) Values {
 	row := s.Params.Read(members)
+	for _, param := range s.Key {
+		// What is no name would make every object look gone.
+		switch members[param.Code].(type) {
+		case bool, []any, map[string]any:
+			if param.Kind == String {
+				delete(row, param.Path)
+			}
+		}
+	}
 	if column, isScalar := members[s.Spread.Column].(string); isScalar && s.Spread.Param != "" {
 		row[s.Spread.Param] = s.spreadText(column)
 	}
@@ -198,11 +207,59 @@ func (s *Subresource) merged(found, row Values) Values {
 	return found
 }
 
+// RowIndex finds an object among many rows, without going through them all.
+type RowIndex struct {
+	kind *Subresource
+	rows []Values
+	// at holds the positions of the rows under each name, whatever its letter case.
+	at map[string][]int
+}
+
+// Index takes rows as Rows returns them.
+func (s *Subresource) Index(rows []Values) *RowIndex {
+	index := &RowIndex{s, rows, make(map[string][]int, len(rows))}
+	for i, row := range rows {
+		for _, name := range s.foldedNames(row) {
+			index.at[name] = append(index.at[name], i)
+		}
+	}
+	return index
+}
+
+// foldedNames are more than one only for a key that is spread.
+func (s *Subresource) foldedNames(values Values) []string {
+	names := []string{""}
+	for _, param := range s.Key {
+		var longer []string
+		for _, text := range s.keyTexts(param, values) {
+			for _, name := range names {
+				longer = append(longer, name+"/"+strings.ToLower(strings.ToUpper(strings.TrimSpace(text))))
+			}
+		}
+		names = longer
+	}
+	return names
+}
+
+// Find is that of the subresource, among the rows of the index.
+func (x *RowIndex) Find(want Values) Values {
+	var positions []int
+	for _, name := range x.kind.foldedNames(want) {
+		positions = append(positions, x.at[name]...)
+	}
+	slices.Sort(positions)
+	var rows []Values
+	for _, i := range slices.Compact(positions) {
+		rows = append(rows, x.rows[i])
+	}
+	return maps.Clone(x.kind.Find(rows, want))
+}
+
 // Objects joins the rows that have one key.
 func (s *Subresource) Objects(rows []Values) (objects []Values) {
-	seen := map[string]bool{}
+	index, seen := s.Index(rows), map[string]bool{}
 	for _, row := range rows {
-		if found := s.Find(rows, row); !seen[s.NameFor(found)] {
+		if found := index.Find(row); !seen[s.NameFor(found)] {
 			seen[s.NameFor(found)] = true
 			objects = append(objects, found)
 		}

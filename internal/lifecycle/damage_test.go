@@ -86,6 +86,12 @@ var damagedLife = func() (files []file) {
 	return []file{{{"server", server}, {"topic", orders}}, {{"server", with(server, cpu, "900")}, {"topic", orders}}, nil}
 }()
 
+// validOtherwise holds the damages that give another valid answer, which no client can tell from the truth.
+var validOtherwise = []string{
+	"instance.state.out.topics map[planted:planted]", "instance.state.out.topics.nameTopic 7",
+	"instance.state.out.topics.replicas 7", "instance.state.out.topics.partitions 7",
+}
+
 func surviveDamage(t *testing.T, others ...any) {
 	t.Parallel()
 	fields := map[string]map[string]bool{}
@@ -105,6 +111,9 @@ func surviveDamage(t *testing.T, others ...any) {
 	for route, paths := range fields {
 		for _, path := range slices.Sorted(maps.Keys(paths)) {
 			for _, other := range others {
+				if slices.Contains(validOtherwise, fmt.Sprint(path, " ", other)) {
+					continue
+				}
 				t.Run(fmt.Sprintf("%s %s as %#v", strings.TrimPrefix(route, sandbox.BasePath), path, other), func(t *testing.T) {
 					t.Parallel()
 					inWorld(t, sandbox.Options{Quirks: []sandbox.Quirk{sandbox.DuplicateNames}}, func(w *world) { liveWith(w, damage{route, path, other}) })

@@ -205,6 +205,8 @@ func tell(w *world, s story, quirks []sandbox.Quirk, at stop, ending string, jou
 	case journalLost && plan.Has(failure, plan.AlreadyExists, plan.MayHaveRun):
 	// The instance was made with values that the file no longer has, and that cannot change.
 	case strings.Contains(failure.Error(), "with other values") && strings.Contains(failure.Error(), "nubes instance delete"):
+	// The job has landed, and the platform cannot take it back.
+	case ending == "revert" && plan.Has(failure, "Value can only grow"):
 	default:
 		w.t.Errorf("the next apply fails: %v", failure)
 	}

@@ -20,8 +20,10 @@ func exampleOf(t *catalog.ResourceType) (f file) {
 	parsed, _ := hclsyntax.ParseConfig([]byte(example.Stack(services, t)), t.Name, hcl.InitialPos)
 	scope := &hcl.EvalContext{Functions: map[string]function.Function{"jsonencode": stdlib.JSONEncodeFunc}}
 	text := func(expression hcl.Expression) plan.Value {
-		if refers := expression.Variables(); len(refers) > 0 {
-			return plan.Text("@" + refers[0].RootName() + "." + refers[0][1].(hcl.TraverseAttr).Name)
+		scope.Variables = map[string]cty.Value{}
+		for _, reference := range expression.Variables() {
+			kind, label := reference.RootName(), reference[1].(hcl.TraverseAttr).Name
+			scope.Variables[kind] = cty.ObjectVal(map[string]cty.Value{label: cty.ObjectVal(map[string]cty.Value{"id": cty.StringVal("@" + kind + "." + label)})})
 		}
 		value, _ := expression.Value(scope)
 		value, _ = convert.Convert(value, cty.String)

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -48,17 +49,18 @@ func (pr *project) store(address string, record *plan.Record) {
 	}
 }
 
+var reference = regexp.MustCompile(`(?:^|")@([\w.]+)`)
+
 // resolve fills in the references of a block. Those to what is not among the known records are unknown.
 func resolve(desired *plan.Desired, known map[string]*plan.Record) *plan.Desired {
 	fill := func(value plan.Value) plan.Value {
-		switch address, refers := strings.CutPrefix(value.Text, "@"); {
-		case !refers:
-			return value
-		case known[address] == nil:
-			return plan.Value{State: plan.Unknown}
-		default:
-			return plan.Text(known[address].UID)
+		for _, match := range reference.FindAllStringSubmatch(value.Text, -1) {
+			if known[match[1]] == nil {
+				return plan.Value{State: plan.Unknown}
+			}
+			value.Text = strings.Replace(value.Text, "@"+match[1], known[match[1]].UID, 1)
 		}
+		return value
 	}
 	return edited(desired, func(d *plan.Desired) {
 		d.Parent = fill(d.Parent)

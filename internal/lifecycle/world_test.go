@@ -34,10 +34,10 @@ type tester interface {
 // world is a sandbox, and a journal that outlasts each run.
 type world struct {
 	*sandbox.Sandbox
-	t          tester
-	connection deck.Config
-	lag        time.Duration
-	journal    journal.Journal
+	t            tester
+	connection   deck.Config
+	lag, latency time.Duration
+	journal      journal.Journal
 	// gateway, if set, stands before the sandbox and reports whether it has answered.
 	gateway atomic.Pointer[func(http.ResponseWriter, *http.Request) bool]
 
@@ -56,7 +56,7 @@ var services = func() *catalog.Catalog {
 // newWorld needs no network, so that it can live on a fake clock.
 func newWorld(t tester, options sandbox.Options) *world {
 	t.Helper()
-	w := &world{t: t, journal: &journal.Memory{}, lag: job.DefaultLag}
+	w := &world{t: t, journal: &journal.Memory{}, lag: job.DefaultLag, latency: time.Millisecond}
 	var err error
 	w.Sandbox, err = sandbox.New(options)
 	w.must(err)
@@ -85,8 +85,8 @@ func (w *world) serve(rw http.ResponseWriter, r *http.Request) {
 
 // RoundTrip takes a moment, so that no two things happen at the same time.
 func (w *world) RoundTrip(r *http.Request) (_ *http.Response, err error) {
-	if err := deck.Sleep(r.Context(), time.Millisecond); err != nil {
-		return nil, err
+	if time.Sleep(w.latency); r.Context().Err() != nil {
+		return nil, context.Cause(r.Context())
 	}
 	defer func() {
 		if cause := recover(); cause == http.ErrAbortHandler { //nolint:errorlint // as net/http tests it
@@ -100,6 +100,9 @@ func (w *world) RoundTrip(r *http.Request) (_ *http.Response, err error) {
 		received.Body = http.NoBody
 	}
 	w.serve(answer, received)
+	if r.Context().Err() != nil {
+		return nil, context.Cause(r.Context())
+	}
 	return answer.Result(), nil
 }
 

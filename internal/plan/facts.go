@@ -2,7 +2,9 @@ package plan
 
 import (
 	"cmp"
+	"maps"
 	"strconv"
+	"sync"
 	"time"
 
 	"terraform.local/nubes/internal/catalog"
@@ -39,6 +41,23 @@ type Instance struct {
 	// Params and Out hold free-form JSON. A missing key is not shown, which says nothing of its value.
 	Params, Out map[string]any
 	Vault       Vault
+
+	// parsed holds what has been read out of the state, which thousands of subresources may ask for.
+	parsed *sync.Map
+}
+
+// Frozen returns a copy that parses its state only once. Neither may be changed from then on.
+func (i Instance) Frozen() *Instance {
+	i.parsed = &sync.Map{}
+	return &i
+}
+
+func parseOnce[T any](i *Instance, key any, parse func() T) T {
+	if i.parsed == nil {
+		return parse()
+	}
+	stored, _ := i.parsed.LoadOrStore(key, sync.OnceValue(parse))
+	return stored.(func() T)()
 }
 
 // Vault says where an instance's secrets are kept.
@@ -69,7 +88,7 @@ func (i *Instance) Values() catalog.Values {
 	if i == nil || i.Service == nil {
 		return catalog.Values{}
 	}
-	return i.Service.Params.Read(i.Params)
+	return maps.Clone(parseOnce(i, i.Service, func() catalog.Values { return i.Service.Params.Read(i.Params) }))
 }
 
 // NeedKind is a kind of fact.

@@ -4,9 +4,25 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"terraform.local/nubes/internal/catalog"
 )
+
+// table is what a parent shows of one kind of subresource. It is shared, and so never changed.
+type table struct {
+	rows    []catalog.Values
+	index   *catalog.RowIndex
+	objects func() []catalog.Values
+	visible bool
+}
+
+func tableOf(kind *catalog.Subresource, parent *Instance) table {
+	return parseOnce(parent, kind, func() table {
+		rows, visible := kind.Rows(parent.Out, parent.Params)
+		return table{rows, kind.Index(rows), sync.OnceValue(func() []catalog.Values { return kind.Objects(rows) }), visible}
+	})
+}
 
 // FindRow looks for a subresource, whose references must be resolved, in its parent's state.
 // If visible is false the state does not tell, and it is neither there nor gone.
@@ -14,19 +30,20 @@ func FindRow(kind *catalog.Subresource, parent *Instance, key catalog.Values) (f
 	if parent == nil || kind.NameFor(key) == "" {
 		return nil, false
 	}
-	rows, visible := kind.Rows(parent.Out, parent.Params)
-	return kind.Find(rows, key), visible
+	shown := tableOf(kind, parent)
+	return shown.index.Find(key), shown.visible
 }
 
 // Rows lists the subresources of one kind that an instance shows, but for the one that is part of the instance itself.
+// Their values must not be changed.
 func Rows(kind *catalog.Subresource, parent *Instance) (objects []catalog.Values, visible bool) {
 	if parent == nil {
 		return nil, false
 	}
-	rows, visible := kind.Rows(parent.Out, parent.Params)
-	return slices.DeleteFunc(kind.Objects(rows), func(values catalog.Values) bool {
+	shown := tableOf(kind, parent)
+	return slices.DeleteFunc(slices.Clone(shown.objects()), func(values catalog.Values) bool {
 		return kind.GivenByParent != "" && strings.EqualFold(kind.NameFor(values), catalog.Text(parent.Params[kind.GivenByParent]))
-	}), visible
+	}), shown.visible
 }
 
 // RowNames are the names of the Rows.
@@ -81,8 +98,7 @@ func neededBy(record *Record, parent *Instance) string {
 	kind, name := record.Type.Subresource, record.Object().Name
 	for _, otherName := range slices.Sorted(maps.Keys(kind.NeededBy)) {
 		other := kind.Service.Subresource(otherName)
-		rows, _ := other.Rows(parent.Out, parent.Params)
-		for _, row := range rows {
+		for _, row := range tableOf(other, parent).rows {
 			if strings.EqualFold(row[kind.NeededBy[otherName]], name) {
 				return "the " + otherName + ` "` + other.NameFor(row) + `"`
 			}
@@ -93,8 +109,7 @@ func neededBy(record *Record, parent *Instance) string {
 
 // hasSiblings reports whether delete, which may ask for less than the whole key, would name other rows too.
 func hasSiblings(kind *catalog.Subresource, parent *Instance, key catalog.Values) bool {
-	rows, _ := kind.Rows(parent.Out, parent.Params)
-	return slices.ContainsFunc(rows, func(row catalog.Values) bool {
+	return slices.ContainsFunc(tableOf(kind, parent).rows, func(row catalog.Values) bool {
 		named := !slices.ContainsFunc(kind.Delete.Params, func(param *catalog.Param) bool {
 			return !strings.EqualFold(row[param.Path], key[param.Path])
 		})

@@ -144,7 +144,7 @@ func (c *Cloud) convert(read *deck.Instance, expected *catalog.Service) *plan.In
 		instance.Service = expected
 	}
 	completeHosts(instance.Out, sync.OnceValue(func() string { return realmOf(instance) }))
-	return instance
+	return instance.Frozen()
 }
 
 func realmOf(instance *plan.Instance) string {

@@ -27,14 +27,18 @@ func (c *Cloud) List(ctx context.Context, filter Filter) ([]*plan.Instance, erro
 	if filter.Exhaustive {
 		whole.Name, whole.Exhaustive = "", false
 	}
-	listed, err := c.listing(ctx, whole)
-	var found []*plan.Instance
-	for _, instance := range listed {
-		if filter.Name == "" || strings.EqualFold(instance.Name, filter.Name) {
-			found = append(found, instance)
+	type key struct{ Filter }
+	byName, err := cached(ctx, &c.answers, key{whole}, func() (map[string][]*plan.Instance, error) {
+		listed, err := c.listing(ctx, whole)
+		byName := map[string][]*plan.Instance{"": listed}
+		for _, instance := range listed {
+			if name := strings.ToLower(instance.Name); name != "" {
+				byName[name] = append(byName[name], instance)
+			}
 		}
-	}
-	return found, Explain(ctx, err, describe(filter))
+		return byName, err
+	})
+	return slices.Clone(byName[strings.ToLower(filter.Name)]), Explain(ctx, err, describe(filter))
 }
 
 func describe(filter Filter) string {
