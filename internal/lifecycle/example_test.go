@@ -6,8 +6,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
-	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"terraform.local/nubes/internal/catalog"
@@ -18,15 +16,16 @@ import (
 // exampleOf is the documented example of a type, after all that it needs.
 func exampleOf(t *catalog.ResourceType) (f file) {
 	parsed, _ := hclsyntax.ParseConfig([]byte(example.Stack(services, t)), t.Name, hcl.InitialPos)
-	scope := &hcl.EvalContext{Functions: map[string]function.Function{"jsonencode": stdlib.JSONEncodeFunc}}
 	text := func(expression hcl.Expression) plan.Value {
-		scope.Variables = map[string]cty.Value{}
+		scope := &hcl.EvalContext{Variables: map[string]cty.Value{}}
 		for _, reference := range expression.Variables() {
 			kind, label := reference.RootName(), reference[1].(hcl.TraverseAttr).Name
 			scope.Variables[kind] = cty.ObjectVal(map[string]cty.Value{label: cty.ObjectVal(map[string]cty.Value{"id": cty.StringVal("@" + kind + "." + label)})})
 		}
 		value, _ := expression.Value(scope)
-		value, _ = convert.Convert(value, cty.String)
+		if value.Type() != cty.String {
+			value, _ = stdlib.JSONEncode(value)
+		}
 		return plan.Text(value.AsString())
 	}
 	for _, resource := range parsed.Body.(*hclsyntax.Body).Blocks {
@@ -41,7 +40,7 @@ func exampleOf(t *catalog.ResourceType) (f file) {
 		}
 		for _, leaf := range desired.Type.Params.Leaves() {
 			if expression := given[desired.Type.Params.Label(leaf.Path)]; expression != nil {
-				desired.Values[leaf.Path] = text(expression)
+				desired.Values[leaf.Path] = plan.Text(leaf.Normalize(text(expression).Text))
 			}
 		}
 		for name, field := range map[string]*plan.Value{"resource_name": &desired.Name, desired.Type.Parent: &desired.Parent, "suspended": &desired.Suspended} {

@@ -48,6 +48,23 @@ func TestWorkspacesShareAFolderButNoEntry(t *testing.T) {
 	})
 }
 
+func TestARecordThatIsCommittedLeavesNothingInTheJournal(t *testing.T) {
+	dir := t.TempDir()
+	usually(t, func(w *world) {
+		server := w.addPostgres("db").UID
+		for _, desired := range []*plan.Desired{withQuota, user(server, "app"), operation("restart", server, "1")} {
+			p := w.runIn(dir, "default")
+			result, err := p.Apply(p.ctx, desired, nil, Options{})
+			w.must(err)
+			leftovers, err := p.Unfinished(p.ctx)
+			w.must(err)
+			wantEqual(w.t, "the count of leftovers until then", len(leftovers), 1)
+			result.Commit()
+			w.wantNoEntry(dir)
+		}
+	})
+}
+
 func TestAnEntryIsLockedAgainstOtherProcesses(t *testing.T) {
 	dir := t.TempDir()
 	usually(t, func(w *world) {

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"os"
 	"regexp"
@@ -15,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"terraform.local/nubes/internal/catalog"
+	"terraform.local/nubes/internal/plan"
 	"terraform.local/nubes/internal/sandbox"
 )
 
@@ -59,6 +61,10 @@ func TestADefaultCreateOfEachServiceMakesExactlyTheseRequests(t *testing.T) {
 		inWorld(t, sandbox.Options{}, func(w *world) {
 			f, pr := exampleOf(service.Type()), w.project()
 			pr.settle(f[:len(f)-1])
+			maps.DeleteFunc(f.last().Values, func(path string, _ plan.Value) bool {
+				leaf := service.Type().Params.Find(path)
+				return !leaf.MustBeSet() && !leaf.IsReference()
+			})
 			var transcript strings.Builder
 			w.overhear(service, &transcript)
 			record, err := w.run().apply(resolve(f.last().Desired, pr.records), nil)

@@ -121,6 +121,8 @@ func TestEverythingThatThePlanShowedHappens(t *testing.T) {
 		{"so is that of a secret", "dummy", given(recorded("bodymessage", Text(strings.ToLower(likeUUID))), set("bodymessage", likeUUID)), want{does: modifies, sends: texts{"bodymessage": likeUUID}}},
 		{"a reference is sent in lower case", "akhq", given(set("kafkaUid", likeUUID), atApply), want{does: modifies, sends: texts{"kafkaUid": strings.ToLower(likeUUID)}}},
 		{"and its letter case is no change", "akhq", given(set("kafkaUid", strings.ToUpper(otherUID))), want{does: "none"}},
+		{"nor is its name", "akhq", given(set("kafkaUid", "other")), want{does: "none"}},
+		{"but another name is", "akhq", given(set("kafkaUid", "third")), want{does: modifies}},
 
 		{"an unknown operation is refused", "postgres", given(runs("restrat", nil)), want{fails: `no operation "restrat"`}},
 		{"so is an unknown parameter", "postgres", given(runs("delete_user", texts{"username": "app", "usrname": "app"})), want{fails: "takes no usrname"}},
