@@ -260,6 +260,10 @@ func (u tenant) twoDeployments() {
 		u.deploy("t.yaml", "--tag", "openstack", "--state", state, "--input", publicKey)
 	}
 	u.want(len(u.servers("twin")), 2)
+	u.tosca("export", "--state", "first", "--out", ".")
+	u.wantIn(u.code(), "key_pair = openstack_compute_keypair_v2.twin.name", "openstack_networking_secgroup_v2.twin.name")
+	u.wantImportsOnly("openstack_compute_instance_v2.twin", "openstack_compute_keypair_v2.twin", "openstack_networking_secgroup_v2.twin",
+		"openstack_networking_secgroup_rule_v2.twin")
 	u.want(u.changes("t.yaml", "--tag", "openstack", "--state", "first", "--input", publicKey+" another comment")["twin"], deploy.Replace)
 	u.tosca("undeploy", "--yes", "--state", "first")
 	u.only("twin", server{Flavor: "m1.tiny", Image: ubuntu, Networks: []string{"private"}, Open: []string{"tcp 22-22"}})

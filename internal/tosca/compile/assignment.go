@@ -105,24 +105,24 @@ func (n *node) relate(need *template.Need) []*relationship {
 	if n.scope.related > maxRelationships {
 		n.scope.problems.Errorf(yamlfile.Pos{File: n.scope.entry.Path.String()}, "count makes more than the limit of %d relationships", maxRelationships)
 	} else if len(a.related) < a.count {
-		(&quest{node: n, need: need, assignment: a, chosen: map[*node]bool{}}).run()
+		(&targetSearch{node: n, need: need, assignment: a, chosen: map[*node]bool{}}).run()
 	}
 	return a.related
 }
 
-// quest is the search for the targets of an assignment.
-type quest struct {
+// targetSearch is the search for the targets of an assignment.
+type targetSearch struct {
 	*assignment
 	node *node
 	need *template.Need
 	// shares holds what each relationship allocates, and chosen the nodes that the assignment leads to.
 	shares map[string]value.Expr
 	chosen map[*node]bool
-	// excused marks a search among nodes that were reported, or that a check does not know.
-	excused bool
+	// inconclusive marks a search among nodes that were reported, or that a check does not know.
+	inconclusive bool
 }
 
-func (q *quest) run() {
+func (q *targetSearch) run() {
 	n, need := q.node, q.need
 	q.shares = map[string]value.Expr{}
 	for name, share := range need.Allocation {
@@ -140,13 +140,13 @@ func (q *quest) run() {
 		searched = []*pool{q.indexed(q.first + i)}
 		q.draw(searched[0], i+1)
 	}
-	if len(q.related) < q.count && !need.Optional && !q.excused {
+	if len(q.related) < q.count && !need.Optional && !q.inconclusive {
 		q.explain(searched)
 	}
 }
 
 // pools returns the offers to search, in order.
-func (q *quest) pools() []*pool {
+func (q *targetSearch) pools() []*pool {
 	s, w := q.node.scope, wantedBy(q.need)
 	if q.need.Target != "" {
 		w.template, w.source = q.need.Target, q.node.kind
@@ -156,7 +156,7 @@ func (q *quest) pools() []*pool {
 		}
 		if len(s.pools[w].offers) == 0 && len(copies) > 0 {
 			q.offersOf(copies[:1]) // to report it for this need too
-			q.excused = true
+			q.inconclusive = true
 		}
 		return []*pool{s.pools[w]}
 	}
@@ -176,33 +176,33 @@ func (q *quest) pools() []*pool {
 }
 
 // copies returns the nodes of the template that the need names.
-func (q *quest) copies() []*node {
+func (q *targetSearch) copies() []*node {
 	t := q.node.scope.Node(q.need.Target)
 	if t == nil {
-		q.excused = true
+		q.inconclusive = true
 		return nil
 	}
 	copies := q.node.scope.copiesOf(t)
-	q.excused = len(copies) == 1 && copies[0].uncounted
+	q.inconclusive = len(copies) == 1 && copies[0].uncounted
 	return copies
 }
 
 // indexed returns the offers of the one copy that the need names for a relationship.
-func (q *quest) indexed(relationship int) *pool {
+func (q *targetSearch) indexed(relationship int) *pool {
 	n, need, copies := q.node, q.need, q.copies()
 	index, known := n.scope.number(n.before(need, relationship).evaluate(need.Index), need.Pos, fmt.Sprintf("the index of requirement %q", need.Name))
-	if !known || q.excused {
+	if !known || q.inconclusive {
 		index = 0
 	} else if index >= len(copies) && !need.Optional {
 		n.scope.blockf(need.Pos, "requirement %q of %s names copy %d of node %q, whose count is %d", need.Name, n, index, need.Target, len(copies))
 	}
 	offers := q.offersOf(at(copies, index))
-	q.excused = q.excused || len(offers) == 0
+	q.inconclusive = q.inconclusive || len(offers) == 0
 	return &pool{offers: offers}
 }
 
 // offersOf returns the fitting capabilities of named targets, and reports why there are none.
-func (q *quest) offersOf(copies []*node) []*entity {
+func (q *targetSearch) offersOf(copies []*node) []*entity {
 	var all []*entity
 	for _, target := range copies {
 		if target.actual() != nil {
@@ -214,13 +214,13 @@ func (q *quest) offersOf(copies []*node) []*entity {
 
 // draw adds relationships to offers of a pool until there are enough. Copies of a node start at different offers, so
 // that they spread, and a node that the requirement does not lead to yet comes first.
-func (q *quest) draw(p *pool, enough int) {
+func (q *targetSearch) draw(p *pool, enough int) {
 	n, from := q.node, p.firstWithRoom(value.JSON(q.shares), func(c *entity) bool { return q.lacksRoom(c) == "" })
 	start := max(from, n.index*q.count%max(len(p.offers), 1))
 	tests := n.tests(q.need.TargetFilter, func(c *entity) place { return q.propose(c).place })
 	for _, again := range []bool{false, true} {
 		for _, bounds := range [][2]int{{start, len(p.offers)}, {from, start}} {
-			for c := range p.sift(tests, bounds[0], bounds[1]) {
+			for c := range p.shortlist(tests, bounds[0], bounds[1]) {
 				if q.chosen[c.node] || q.taken[c.node] != again || q.refuses(c) != "" {
 					continue
 				}
@@ -234,13 +234,13 @@ func (q *quest) draw(p *pool, enough int) {
 }
 
 // propose returns the relationship that would lead to an offer.
-func (q *quest) propose(c *entity) *relationship {
+func (q *targetSearch) propose(c *entity) *relationship {
 	r := q.node.newRelationship(q.need, q.need.Link, c)
 	r.index, r.guessed = q.first+len(q.related), q.need.Target == ""
 	return r
 }
 
-func (q *quest) connect(c *entity) {
+func (q *targetSearch) connect(c *entity) {
 	n, r := q.node, q.propose(c)
 	n.scope.related++
 	if c.sources++; isAttachment(r.kind) && n.index > 0 && q.need.Index.Unset() && c.sources > 1 {
@@ -258,7 +258,7 @@ func (q *quest) connect(c *entity) {
 }
 
 // refuses returns why an offer cannot be the next target, or "".
-func (q *quest) refuses(c *entity) string {
+func (q *targetSearch) refuses(c *entity) string {
 	n, need := q.node, q.need
 	switch {
 	case need.Target == "" && (c.node == n || n.isInside(c.node)):
@@ -291,7 +291,7 @@ func (n *node) forbidden(need *template.Need, c *entity) string {
 }
 
 // lacksRoom returns why a capability cannot give what the need allocates, or "".
-func (q *quest) lacksRoom(c *entity) string {
+func (q *targetSearch) lacksRoom(c *entity) string {
 	if !hasRoom(c) {
 		return "it takes no more relationships"
 	}
@@ -314,12 +314,12 @@ func (q *quest) lacksRoom(c *entity) string {
 }
 
 // checkRival warns where a node of another template could have been the one target of a need.
-func (q *quest) checkRival(p *pool, tests []test, from int) {
+func (q *targetSearch) checkRival(p *pool, tests []test, from int) {
 	if q.need.Target != "" || q.count != 1 || q.node.index > 0 || len(q.shares) > 0 || len(q.taken) > 1 {
 		return
 	}
 	target := q.related[0].target.node
-	for c := range p.sift(tests, from, len(p.offers)) {
+	for c := range p.shortlist(tests, from, len(p.offers)) {
 		if c.node.template.Name != target.template.Name && q.refuses(c) == "" {
 			q.node.warnOfRival(q.need, target, c.node)
 			return
@@ -328,7 +328,7 @@ func (q *quest) checkRival(p *pool, tests []test, from int) {
 }
 
 // explain reports that targets are missing. A template is valid without them, since they could be outside it.
-func (q *quest) explain(searched []*pool) {
+func (q *targetSearch) explain(searched []*pool) {
 	var offers []*entity
 	for _, p := range searched {
 		offers = append(offers, p.offers[:min(len(p.offers), maxNodesShown+len(q.chosen))]...)

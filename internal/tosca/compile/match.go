@@ -122,7 +122,7 @@ func (n *node) toward(need *template.Need, c *entity) place {
 // best returns the first offer that fits, and one of another node that fits as well.
 func (n *node) best(need *template.Need, taken []*relationship, p *pool, tests []test, eligible func(*entity) bool) (best, rival *entity) {
 	bestIsTaken := false
-	for c := range p.sift(tests, p.firstWithRoom("", hasRoom), len(p.offers)) {
+	for c := range p.shortlist(tests, p.firstWithRoom("", hasRoom), len(p.offers)) {
 		if c.node == n || !hasRoom(c) || !eligible(c) || n.toward(need, c).fails(need.TargetFilter, c.node) != "" || n.forbidden(need, c) != "" {
 			continue
 		}

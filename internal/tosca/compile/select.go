@@ -55,7 +55,7 @@ func (n *node) selectable() []*node {
 	tests := n.tests(n.template.Filter, func(*entity) place { return n.place })
 	for s := n.scope; s != nil && len(fitting) == 0; s = s.outside() {
 		p := s.pool(wanted{node: n.kind, whole: true})
-		for other := range p.sift(tests, 0, len(p.offers)) {
+		for other := range p.shortlist(tests, 0, len(p.offers)) {
 			if other.node != n && !n.isInside(other.node) && n.fails(n.template.Filter, other.node) == "" {
 				fitting = append(fitting, other.node)
 			}

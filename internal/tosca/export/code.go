@@ -192,7 +192,7 @@ func (c *code) settings(ctx context.Context, stored *runner.StoredModule, local,
 		}
 		switch v, err := block[key].evaluate(ctx, stored); {
 		case err != nil:
-			return nil, fmt.Errorf("give the setting %s of its provider with --config %s.%[1]s=VALUE, since it cannot be computed: %[3]w", key, local, err)
+			return nil, fmt.Errorf("give the setting %s of its provider with --config %s.%[1]s=VALUE, since it cannot be computed: %[3]w", key, path.Base(cmp.Or(c.sources[local], local)), err)
 		case v.IsNull():
 		case v.Type().IsPrimitiveType():
 			settings[key] = values.Text(v)

@@ -75,8 +75,8 @@ func Run(ctx context.Context, d *deploy.Deployment, options Options) (*Report, e
 	e := &exporter{Options: options, cli: cli, secrets: value.Secrets{}, report: Report{NotCarried: []Note{}, Incomplete: []Note{}}}
 	maps.Copy(e.secrets, d.Model.Secrets)
 	maps.Copy(e.secrets, d.Secrets)
-	for _, holding := range d.Inventory() {
-		e.addNode(ctx, holding)
+	for _, n := range d.Inventory() {
+		e.addNode(ctx, n)
 	}
 	if ctx.Err() != nil {
 		return nil, fmt.Errorf("the export was interrupted and wrote nothing: %w", context.Cause(ctx))
@@ -106,24 +106,24 @@ func Run(ctx context.Context, d *deploy.Deployment, options Options) (*Report, e
 	return &e.report, nil
 }
 
-func (e *exporter) addNode(ctx context.Context, h deploy.Holding) {
-	if h.Scripted {
-		e.notCarried(h.Node, "what its scripts or playbooks did")
+func (e *exporter) addNode(ctx context.Context, n deploy.DeployedNode) {
+	if n.Scripted {
+		e.notCarried(n.Node, "what its scripts or playbooks did")
 	}
-	if !h.Finished {
-		e.incomplete(h.Node, errors.New("its deployment has not finished; run deploy again"))
+	if !n.Finished {
+		e.incomplete(n.Node, errors.New("its deployment has not finished; run deploy again"))
 	}
-	for _, product := range h.Products {
+	for _, applied := range n.Applied {
 		var err error
-		switch product.Runner {
+		switch applied.Runner {
 		case model.Nubes:
-			err = e.addService(product.Job)
+			err = e.addService(applied.Job)
 		case model.Terraform:
-			err = e.addModule(ctx, product.Job)
+			err = e.addModule(ctx, applied.Job)
 		case model.OpenStack, model.Bash, model.Ansible: // the first only looks things up
 		}
 		if err != nil {
-			e.incomplete(h.Node, err)
+			e.incomplete(n.Node, err)
 		}
 	}
 }
@@ -166,12 +166,12 @@ func decode(text []byte) (cty.Value, error) {
 }
 
 func (e *exporter) nothingToExport() error {
-	message := "nothing was written, since no service or module has made anything that can be imported"
+	lines := []string{"nothing was written, since no service or module has made anything that can be imported"}
 	for _, note := range e.report.NotCarried {
-		message += "\n  " + note.Node + ": code cannot hold " + note.Reason
+		lines = append(lines, note.Node+": code cannot hold "+note.Reason)
 	}
 	for _, note := range e.report.Incomplete {
-		message += "\n  " + note.String()
+		lines = append(lines, note.String())
 	}
-	return errors.New(message)
+	return errors.New(strings.Join(lines, "\n  "))
 }

@@ -66,7 +66,7 @@ func usedBy(files []*File) map[*Type]bool {
 	for _, f := range files {
 		pending = append(pending, f.own.uses...)
 	}
-	for i := 0; i < len(pending); i++ { //nolint:intrange // a type adds those that it uses
+	for i := 0; i < len(pending); i++ { // a type adds those that it uses
 		if t := pending[i]; !used[t] {
 			used[t] = true
 			pending = append(pending, t.uses...)

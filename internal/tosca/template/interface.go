@@ -83,11 +83,13 @@ func (f *File) interfaces(n *yamlfile.Node, inherited map[string]*Interface, whe
 	for _, e := range entries {
 		name, base := e.Name, inherited[e.Name]
 		t := f.narrowed(InterfaceType, e.Value.Get("type"), copyOf(base).Type)
-		if base == nil && f.strict() && where == inTemplate {
+		switch {
+		case base != nil:
+		case f.strict() && where == inTemplate:
 			f.errorf(e.Pos, "the type has no interface %q%s", name, Hint(name, inherited))
-		} else if base == nil && f.strict() {
+		case f.strict():
 			f.need(e.Value, "type", "interface", e)
-		} else if base == nil && e.Value.Get("type") == nil {
+		case e.Value.Get("type") == nil:
 			// Early templates name an interface by its type.
 			t = f.lookup(InterfaceType, &yamlfile.Node{Pos: e.Pos, Text: name})
 			for _, other := range Names(inherited) {

@@ -78,11 +78,12 @@ func Literal(n *yamlfile.Node) any {
 }
 
 func (r valueReader) read(n *yamlfile.Node, s *Schema, name string) value.Expr {
-	if n.Is(yamlfile.Null) && r.strict() && s.Kind != value.Any && s.Kind != value.Nil {
+	switch null := n.Is(yamlfile.Null) && r.strict(); {
+	case null && s.Kind != value.Any && s.Kind != value.Nil:
 		return r.fail(n, name, "expected a value of type %s, but found null; give one, or remove the key", s)
-	} else if n.Is(yamlfile.Null) && r.strict() && s.Kind == value.Nil && n.Text != "null" {
+	case null && s.Kind == value.Nil && n.Text != "null":
 		return r.fail(n, name, "the value of type nil is written null")
-	} else if n.IsNull() {
+	case n.IsNull():
 		return value.Expr{}
 	}
 	if e, isCall := r.function(n, s, name); isCall {

@@ -79,7 +79,7 @@ func TestValuesOfTOSCA2(t *testing.T) {
 		{"boolean", "{ $less_than: [true, false] }", "error: a value that has an order"},
 		{"integer", "{ $length: [1] }", "error: expected a string, a list or a map"},
 		{"integer", "{ $sum: [a, b] }", "error: expected numbers"},
-		{"integer", "{ $lenght: [a] }", "error: did you mean $length?"},
+		{"integer", "{ $lengh: [a] }", "error: did you mean $length?"},
 		{"integer", "{ $difference: [1] }", "error: takes two numbers or quantities, but has 1"},
 		{"integer", "$value", "error: only in a validation clause"},
 	} {

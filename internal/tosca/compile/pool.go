@@ -258,8 +258,8 @@ func (p *pool) selection(t test) (selection, bool) {
 	return selection{c, []span{{0, len(c.keys)}}}, true
 }
 
-// sift yields, in order, the offers between two positions that the tests do not rule out.
-func (p *pool) sift(tests []test, from, to int) iter.Seq[*entity] {
+// shortlist yields, in order, the offers between two positions that the tests do not rule out.
+func (p *pool) shortlist(tests []test, from, to int) iter.Seq[*entity] {
 	const tooFew = 2
 	var selections []selection
 	for i := 0; i < len(tests) && len(p.offers) > tooFew; i++ {
