@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"terraform.local/nubes/internal/sandbox"
+	"terraform.local/nubes/internal/tftest"
 )
 
 func TestSpellingIsNoChange(t *testing.T) {
@@ -87,9 +88,9 @@ func TestEditsReachTheCloudAndNothingElseDoes(t *testing.T) {
 			wantEqual(t, path, nested.Param(path), want)
 		}
 	})
-	t.Run("a change of a flag alone runs nothing but reads the outputs again", func(t *testing.T) {
+	t.Run("a change of a flag alone runs nothing, and leaves the outputs as planned until the next refresh", func(t *testing.T) {
 		c.wantRan("redis", "flag", "create", "modify")
-		wantEqual(t, "the CPU among the outputs", w.Resource("nubes_redis.flag").Text("state_params_flat."+cpu), "900")
+		wantEqual(t, "the CPU among the outputs", w.Resource("nubes_redis.flag").Text("state_params_flat."+cpu), "500")
 	})
 	t.Run("a random default comes from the live form each time", func(t *testing.T) {
 		domain := func(name string) string { return w.Resource("nubes_flask." + name).Text("access_configuration.domain") }
@@ -175,15 +176,17 @@ func TestModifyNeverGuessesAnAccessListOrASecret(t *testing.T) {
 	w.Apply()
 	c.must(c.SetParams(c.only("rabbitmq", "queue").UID, sandbox.Params{"accessConfiguration": map[string]any{"masterIpSpace": "no-needed"}}))
 
+	// An import has no record of them.
 	config(true, "", "")
-	failures := w.ApplyFails()
+	other := tftest.New(t, w.CLI, c.endpoint)
+	other.Config(w.Read("main.tf") + importBlock("nubes_rabbitmq.queue", "queue") + importBlock("nubes_dummy.secret", "secret"))
+	failures := other.PlanFails()
 	failures.WantError(t, "access_configuration.master_access_list", "admit everyone")
 	failures.WantError(t, "map_example.secret", "would be lost")
-	c.wantRan("rabbitmq", "queue", "create")
-	c.wantRan("dummy", "plain", "create", "modify")
 
-	config(true, secret, list)
+	// The state that made them has.
 	w.Apply()
+	c.wantRan("dummy", "plain", "create", "modify")
 	wantEqual(t, "the access list", c.only("rabbitmq", "queue").Param("accessConfiguration.masterAccessList"), `["192.0.2.1"]`)
 	wantEqual(t, "the secret", c.only("dummy", "secret").Param("mapExample.secret"), "planted-secret")
 }
@@ -223,7 +226,7 @@ func TestTheNetworkChainKeepsWhatItDoesNotMention(t *testing.T) {
 	})
 
 	w.Config(allocation + snat + vm("2"))
-	w.Apply().WantWarning(t, "may run redeploy", "interrupts")
+	w.Apply().WantWarning(t, "runs redeploy", "interrupts")
 	c.wantRan("vc_vm_v3", "vm", "create", "redeploy")
 
 	w.Config(strings.Replace(vm("2"), "depends_on", "# depends_on", 1))
@@ -255,9 +258,9 @@ func TestSuspendedAndTriggers(t *testing.T) {
 
 	config("suspended = true\n"+sized("cpu = 800"), sized("cpu = 900"), "")
 	w.Write("trial_override.tf", `resource "nubes_s3" "trial" { max_buckets_per_user = 5 }`)
-	diagnostics := w.ApplyFails()
-	diagnostics.WantError(t, "Instance is suspended", `"second"`, "suspended = false")
-	diagnostics.WantWarning(t, "ends the account's trial")
+	w.PlanFails().WantError(t, "Instance is suspended", `"second"`, "suspended = false")
+	config("suspended = true\n"+sized("cpu = 800"), "", "")
+	w.Apply().WantWarning(t, "ends the account's trial")
 	c.wantRan("redis", "first", "create", "suspend", "resume", "modify", "modify", "suspend")
 	c.wantRan("flask", "app", "create", "redeploy", "reconcile")
 }

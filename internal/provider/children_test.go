@@ -161,12 +161,20 @@ func importChildren(t *testing.T, c *cloud, first *tftest.Workspace) *tftest.Wor
 		blocks += importBlock(k.address(), []string{k.service, c.only(k.service, k.service).UID}[i%2]+"/"+name)
 		want[k.address()] = "import"
 	}
-	want["nubes_k8s_openbao_secrets.it"] = "update" // its data cannot be read
+	want["nubes_k8s_openbao_secrets.it"] = "update" // its data cannot be read, and so is sent
 	w.Write("imports.tf", blocks)
-	writes := c.Requests("POST")
+	before := map[string][]string{}
+	for _, k := range childCases {
+		before[k.service] = c.only(k.service, k.service).Ran()
+	}
 	wantChanges(t, w.Plan(), want)
 	w.Apply()
-	wantEqual(t, "the count of writes after the import", c.Requests("POST"), writes)
+	for service, ran := range before {
+		if service == "k8s_openbao" {
+			ran = append(ran, "modify_secrets")
+		}
+		c.wantRan(service, service, ran...)
+	}
 	for _, address := range []string{"nubes_postgres_user.it", "nubes_mariadb_user.it"} {
 		wantEqual(t, "the imported password of "+address, w.Resource(address).Text("password"), first.Resource(address).Text("password"))
 	}

@@ -109,7 +109,9 @@ func TestOperationsAsResourcesRunOnEachChangeOfTheirArguments(t *testing.T) {
 			child("mongodb_rollback", "it", set("mongodb_id", mongo), `run_id = "1"`, `backup_name = "nightly"`, set("operation_timeout", timeout)))
 	}
 	config("1", "1m", `username = "app", rol = "app_user"`)
-	w.ApplyFails().WantError(t, "takes no rol", "username, role")
+	w.PlanFails().WantError(t, "takes no rol", "username, role")
+	config("1", "1m", `username = "app", role = "app_user"`)
+	w.Apply()
 	config("2", "2m", `username = "app", role = "app_user"`)
 	w.Apply()
 	wantEqual(t, "the id", w.Resource("nubes_service_operation.restart").Text("id"), db+":restart:2")
@@ -150,7 +152,7 @@ action "nubes_postgres_recovery" "it" {
 	w.Config(strings.Replace(config, "base-1", c.only("postgres", "db").Subresources["backup"][0]["backupName"].(string), 1))
 	w.Succeeds(w.Run("apply", "-auto-approve", "-invoke=action.nubes_postgres_recovery.it"))
 	c.wantRan("postgres", "db", "create", "restart", "create_backup", "recovery")
-	wantEqual(t, "the size sent", c.only("postgres", "db").Operations[3].Sent["clusterConfiguration"], `{"cpu":900,"disk":10,"memory":2048,"replicas":1}`)
+	wantEqual(t, "the size sent", c.only("postgres", "db").Operations[3].Sent["clusterConfiguration"], `{"cpu":900,"disk":10,"memory":"2048","replicas":1}`)
 }
 
 func TestQueryFindsAnAccountAndItsIdentitiesImport(t *testing.T) {

@@ -39,7 +39,9 @@ func asExistingProviderWrites(t *testing.T, w *tftest.Workspace, alter func(kind
 	existing := existingSchema(t)
 	for i, resource := range state.Resources {
 		state.Resources[i].Provider = `provider["repinoid/nubes"]`
+		resource.Instances[0].SchemaVersion = 0
 		attributes := resource.Instances[0].Attributes
+		asStrings(attributes)
 		maps.DeleteFunc(attributes, func(name string, _ any) bool {
 			return !slices.ContainsFunc(existing[resource.Type], func(token string) bool { return strings.HasPrefix(token, name+":") })
 		})
@@ -50,6 +52,17 @@ func asExistingProviderWrites(t *testing.T, w *tftest.Workspace, alter func(kind
 		t.Fatal(err)
 	}
 	w.Write("terraform.tfstate", string(rewritten))
+}
+
+// asStrings writes dynamic attributes, which must hold strings, without their types.
+func asStrings(attributes map[string]any) {
+	for name, value := range attributes {
+		if members, _ := value.(map[string]any); members["type"] == "string" {
+			attributes[name] = members["value"]
+		} else {
+			asStrings(members)
+		}
+	}
 }
 
 // followTheGuide runs the commands of the migration guide as they stand there.
@@ -132,26 +145,36 @@ func TestAValueThatTheExistingProviderDroppedAtCreateIsPlanned(t *testing.T) {
 	wantChanges(t, w.Plan(), map[string]string{"nubes_vc_nsxt.edge": "update"})
 }
 
-func TestStateOfVersion1OpensWhole(t *testing.T) {
+func TestStateOfEachVersionOpensWhole(t *testing.T) {
 	t.Parallel()
 	tftest.EachCLI(t, func(t *testing.T, cli tftest.CLI) {
-		dir := t.TempDir()
-		if err := os.CopyFS(dir, os.DirFS("testdata/state-v1")); err != nil {
-			t.Fatal(err)
+		for fixture, resources := range map[string]int{"state-v1": 6, "state-v1-secrets": 5, "state-v2": 7} {
+			t.Run(fixture, func(t *testing.T) {
+				dir := t.TempDir()
+				if err := os.CopyFS(dir, os.DirFS("testdata/"+fixture)); err != nil {
+					t.Fatal(err)
+				}
+				c := newCloud(t, sandbox.Options{DataFile: dir + "/cloud.jsonl"})
+				t.Cleanup(func() { c.must(c.Close()) })
+				w := tftest.New(t, cli, c.endpoint)
+				w.Config(readFile(t, dir+"/main.tf"))
+				w.Write("terraform.tfstate", readFile(t, dir+"/state.json"))
+				before := w.State()
+				wantChanges(t, w.Plan(), map[string]string{})
+				w.Apply()
+				for address, resource := range w.State() {
+					for name := range before[address].Attributes {
+						// What the first release copied into the outputs is taken out of them.
+						if !strings.Contains(before[address].Text(name), "copied") || !strings.HasPrefix(name, "state_") && name != "vault_secrets" {
+							wantEqual(t, address+"."+name, resource.Text(name), before[address].Text(name))
+						} else {
+							wantNone(t, address+"."+name, resource.Text(name), "copied")
+						}
+					}
+				}
+				wantEqual(t, "the count of resources", len(w.State()), resources)
+				wantEqual(t, "the count of writes", c.Requests("POST"), 0)
+			})
 		}
-		c := newCloud(t, sandbox.Options{DataFile: dir + "/cloud.jsonl"})
-		t.Cleanup(func() { c.must(c.Close()) })
-		w := tftest.New(t, cli, c.endpoint)
-		w.Config(readFile(t, dir+"/main.tf"))
-		w.Write("terraform.tfstate", readFile(t, dir+"/state.json"))
-		before := w.State()
-		w.Apply()
-		for address, resource := range w.State() {
-			for name := range before[address].Attributes {
-				wantEqual(t, address+"."+name, resource.Text(name), before[address].Text(name))
-			}
-		}
-		wantEqual(t, "the count of resources", len(w.State()), 6)
-		wantEqual(t, "the count of writes", c.Requests("POST"), 0)
 	})
 }

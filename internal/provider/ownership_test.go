@@ -76,15 +76,16 @@ func TestReplacingNeverLeavesASuspendedOrDeletedInstanceInState(t *testing.T) {
 		for _, name := range []string{"adopts", "first", "first-wipes", "wipes", "refuses", "first-refuses"} {
 			replace = append(replace, "-replace=nubes_redis."+name)
 		}
-		failures := w.ApplyFails(replace...).Errors()
-		failures.WantError(t, "already exists", `"refuses"`, "status: suspended")
-		failures.WantError(t, "already exists", `"first-refuses"`, "status: running")
+		failures := w.PlanFails(replace...).Errors()
+		failures.WantError(t, "cannot be replaced", `"refuses"`, "Nothing is removed")
+		failures.WantError(t, "cannot be replaced", `"first-refuses"`, "Nothing is removed")
 		wantEqual(t, "the count of errors", len(failures), 2)
+		w.Apply(replace[:4]...)
 		for address, resource := range w.State() {
 			instance, _ := c.Instance(resource.Text("id"))
 			wantEqual(t, "the status of "+address, instance.Status, sandbox.Running)
 		}
-		wantEqual(t, "the count of resources in state", len(w.State()), 6)
+		wantEqual(t, "the count of resources in state", len(w.State()), 7)
 		c.wantRan("redis", "tainted", "create", "suspend", "resume")
 		c.wantRan("redis", "first", "create")
 		c.wantRan("redis", "first-wipes", "create")
@@ -93,6 +94,11 @@ func TestReplacingNeverLeavesASuspendedOrDeletedInstanceInState(t *testing.T) {
 		t.Run("a tainted resource can be planned and destroyed", func(t *testing.T) {
 			w.Succeeds(w.Run("taint", "nubes_redis.first-refuses"))
 			wantEqual(t, "the plan", w.Plan().Changes["nubes_redis.first-refuses"], "replace")
+			w.ApplyFails().WantError(t, `"first-refuses"`, "already exists")
+			w.Succeeds(w.Run("untaint", "nubes_redis.first-refuses"))
+			w.Succeeds(w.Run("taint", "nubes_redis.refuses"))
+			w.ApplyFails().WantError(t, `"refuses"`, "cannot be replaced")
+			c.wantRan("redis", "refuses", "create")
 			w.Destroy()
 		})
 	})
@@ -107,7 +113,7 @@ func TestImportThenDestroySuspends(t *testing.T) {
 	c.wantRan("redis", "it", "create", "suspend")
 }
 
-func TestAfterAnImportWhatCannotBeReadIsRecordedWithoutAnOperation(t *testing.T) {
+func TestAfterAnImportASecretIsSentAndATriggerIsOnlyRecorded(t *testing.T) {
 	c, w := start(t)
 	c.add("pgadmin", "it", sandbox.Params{"login": "a@example.com", "password": "planted-secret"})
 	other := c.put("redis", "other", nil)
@@ -120,11 +126,13 @@ func TestAfterAnImportWhatCannotBeReadIsRecordedWithoutAnOperation(t *testing.T)
 	failures.WantError(t, `No redis instance is called "none"`)
 
 	w.Config(config("1") + importBlock("nubes_pgadmin.it", "it"))
-	w.Apply().WantWarning(t, "only recorded", "git_revision")
-	c.wantRan("pgadmin", "it", "create")
+	warnings := w.Apply()
+	warnings.WantWarning(t, "only recorded", "git_revision")
+	warnings.WantWarning(t, "Value is overwritten", "password")
+	c.wantRan("pgadmin", "it", "create", "modify")
 	w.Config(config("2"))
 	w.Apply()
-	c.wantRan("pgadmin", "it", "create", "redeploy")
+	c.wantRan("pgadmin", "it", "create", "modify", "redeploy")
 }
 
 func TestAFailedCreateLeavesNoStateAndTheNextApplyGoesOn(t *testing.T) {
@@ -132,22 +140,28 @@ func TestAFailedCreateLeavesNoStateAndTheNextApplyGoesOn(t *testing.T) {
 	c.NextJob("create", sandbox.FailsButWorks)
 	w.Config(redis("half"))
 	w.ApplyFails().WantError(t, "Operation failed", c.only("redis", "half").UID)
-	dummies := func(fail, limit string) string {
-		return dummy("failed", "fail_in_progress = "+fail) +
-			dummy("slow", "duration_ms = 1500", `operation_timeout = "1h"`, "timeouts { "+set("create", limit)+" }")
+	slow := func(limit string) string {
+		return dummy("slow", `operation_timeout = "1h"`, "timeouts { "+set("create", limit)+" }")
 	}
-	w.Config(dummies("true", "100ms"))
+	w.Config(dummy("failed", "fail_in_progress = true"))
 	failures := w.ApplyFails()
+	t.Run("what the file no longer has is named", func(t *testing.T) {
+		failures.WantWarning(t, "unfinished", `"half"`, "nubes instance delete "+c.only("redis", "half").UID)
+	})
 	t.Run("a failure under HTTP 200 is an error with the platform's log and the leftover's UUID", func(t *testing.T) {
 		failed := c.only("dummy", "failed")
-		failures.WantError(t, failed.Operations[0].Error, failed.UID, "stays in the cloud but not in state")
+		failures.WantError(t, failed.Operations[0].Error, failed.UID, "stays in the cloud with no record", "nubes operation show "+failed.Operations[0].UID)
 	})
-	t.Run("a timeout does not lose the id", func(t *testing.T) {
-		failures.WantError(t, "Timed out", "100ms", c.only("dummy", "slow").UID)
+	c.NextJob("create", sandbox.Stalls)
+	w.Config(slow("3s"))
+	failures = w.ApplyFails()
+	t.Run("a timeout does not lose the id, and says how to raise the limit", func(t *testing.T) {
+		failures.WantError(t, "Timed out", "3s", c.only("dummy", "slow").UID, "timeouts block")
 	})
+	c.Release()
 	wantEqual(t, "the count of resources in state", len(w.State()), 0)
 
-	w.Config(redis("half") + dummies("false", "1m"))
+	w.Config(redis("half") + dummy("failed", "fail_in_progress = false") + slow("1m"))
 	if warnings := w.Apply(); warnings.Has("Name is taken") {
 		t.Errorf("our own leftovers were taken for a stranger's: %v", warnings)
 	}

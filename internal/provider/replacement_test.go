@@ -74,12 +74,16 @@ func TestASecretThatIsIgnoredOrBehindAnUnknownObjectPlansAsItApplies(t *testing.
 	wantEqual(t, "the late object", late.Param("mapExample.subparam1")+" "+late.Param("mapExample.secret"), "a secret-2")
 }
 
-func TestASecondResourceOnOneInstanceIsWarnedOf(t *testing.T) {
+func TestASecondResourceNeverTakesAnInstanceUnasked(t *testing.T) {
 	_, w := start(t)
 	w.Config(redis("cache"))
 	w.Succeeds(w.Run("apply", "-auto-approve"))
-	w.Config(redis("cache") + strings.Replace(redis("cache"), `"cache" {`, `"copy" {`, 1))
-	w.Plan("-target=nubes_redis.copy").Diagnostics.WantWarning(t, "earlier apply", `"cache"`)
-	w.Succeeds(w.Run("apply", "-auto-approve", "-target=nubes_redis.copy"))
-	w.WantEmptyPlan().WantWarning(t, "in state twice")
+	second := func(lines ...string) {
+		w.Config(redis("cache") + strings.Replace(redis("cache", lines...), `"cache" {`, `"copy" {`, 1))
+	}
+	second()
+	w.ApplyFails("-target=nubes_redis.copy").WantError(t, "already exists", `"cache"`)
+	second(adopt)
+	w.Succeeds(w.Run("apply", "-auto-approve"))
+	w.WantEmptyPlan().WantWarning(t, "Object is managed twice", "state rm")
 }

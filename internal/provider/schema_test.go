@@ -56,8 +56,8 @@ func TestEveryAttributeOfTheExistingProviderKeepsItsNameAndType(t *testing.T) {
 	}
 	for name, tokens := range existing {
 		schema := ours.ResourceSchemas[name]
-		if schema == nil || schema.Version != 0 {
-			t.Errorf("%s is missing, or has another schema version", name)
+		if schema == nil {
+			t.Errorf("%s is missing", name)
 			continue
 		}
 		attributes := byPath("", schema.Block.Attributes, map[string]*tfprotov6.SchemaAttribute{})
@@ -70,7 +70,8 @@ func TestEveryAttributeOfTheExistingProviderKeepsItsNameAndType(t *testing.T) {
 			case attribute == nil:
 				t.Errorf("%s lacks %s", name, path)
 			case kind == "o" && (attribute.NestedType == nil || attribute.NestedType.Nesting != tfprotov6.SchemaObjectNestingModeSingle),
-				kind != "o" && !types[kind].Equal(attribute.Type):
+				// A dynamic attribute takes the same strings, and state of version 0 is upgraded.
+				kind != "o" && !types[kind].Equal(attribute.Type) && !(kind == "s" && attribute.Type.Is(tftypes.DynamicPseudoType) && schema.Version == 1):
 				t.Errorf("%s.%s has another type", name, path)
 			case attribute.Required && !was("r"), (was("r") || was("o")) != (attribute.Required || attribute.Optional):
 				t.Errorf("%s.%s can no longer be written, or left out, as before", name, path)
@@ -93,11 +94,11 @@ func TestCodesWithAcronymsGiveReadableNames(t *testing.T) {
 	}
 }
 
-func TestEveryAttributeIsDescribedAndEverySecretIsMaskedAndHasATwin(t *testing.T) {
+func TestEveryAttributeIsDescribedAndEverySecretIsMaskedAndCanBeWriteOnly(t *testing.T) {
 	secrets := map[string]bool{
 		"nubes_dummy.bodymessage": true, "nubes_dummy.map_example.secret": true, "nubes_dummy.map_fixed.param1": true, "nubes_dummy.array_map_fixed_example": true,
 		"nubes_pgadmin.password": true, "nubes_mariadb_user.password": true, "nubes_k8s_openbao_secrets.secret_data": true,
-		"nubes_clickhouse.clickhouse_files_configuration": true,
+		"nubes_clickhouse.clickhouse_files_configuration": true, "nubes_flask.json_env": true, "nubes_http.json_env": true, "nubes_vc_vm_v3.cloud_init": true,
 	}
 	for name, schema := range schemas(t).ResourceSchemas {
 		attributes := byPath("", schema.Block.Attributes, map[string]*tfprotov6.SchemaAttribute{})
@@ -105,9 +106,9 @@ func TestEveryAttributeIsDescribedAndEverySecretIsMaskedAndHasATwin(t *testing.T
 			if !strings.HasSuffix(attribute.Description, ".") {
 				t.Errorf("%s.%s has the description %q", name, path, attribute.Description)
 			}
-			twin := attributes[strings.ReplaceAll(path, ".", "_")+"_wo"]
-			if secrets[name+"."+path] && (!attribute.Sensitive || twin == nil || !twin.WriteOnly || attributes[twin.Name+"_version"] == nil) {
-				t.Errorf("%s.%s is not masked, or lacks its twin", name, path)
+			writeOnly := attributes[strings.ReplaceAll(path, ".", "_")+"_wo"]
+			if secrets[name+"."+path] && (!attribute.Sensitive || writeOnly == nil || !writeOnly.WriteOnly || attributes[writeOnly.Name+"_version"] == nil) {
+				t.Errorf("%s.%s is not masked, or lacks its write-only form", name, path)
 			}
 			delete(secrets, name+"."+path)
 		}
@@ -118,7 +119,7 @@ func TestEveryAttributeIsDescribedAndEverySecretIsMaskedAndHasATwin(t *testing.T
 func TestEveryTypeHasItsDataSourceListAndActions(t *testing.T) {
 	ours := schemas(t)
 	wantEqual(t, "the count of resource types", len(ours.ResourceSchemas), 62)
-	wantEqual(t, "the count of data sources", len(ours.DataSourceSchemas), 36+2)
+	wantEqual(t, "the count of data sources", len(ours.DataSourceSchemas), 36+22+2)
 	wantEqual(t, "the count of list resources", len(ours.ListResourceSchemas), 36+22)
 	for _, name := range []string{"postgres_restart", "postgres_recovery", "mongodb_rollback", "flask_redeploy", "redis_reconcile", "k8s_openbao_recovery_secrets"} {
 		if ours.ActionSchemas["nubes_"+name] == nil {

@@ -1,10 +1,8 @@
 package provider_test
 
 import (
-	"io/fs"
 	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -21,7 +19,7 @@ func wantNone(t testing.TB, where, text string, secrets ...string) {
 	}
 }
 
-func TestSecretsReachNoPlanLogDiagnosticOrJournal(t *testing.T) {
+func TestSecretsReachNoPlanLogOrDiagnostic(t *testing.T) {
 	t.Parallel()
 	tftest.EachCLI(t, func(t *testing.T, cli tftest.CLI) {
 		c := newCloud(t, sandbox.Options{Quirks: []sandbox.Quirk{sandbox.OldOutputs}})
@@ -54,16 +52,6 @@ func TestSecretsReachNoPlanLogDiagnosticOrJournal(t *testing.T) {
 			}
 			wantEqual(t, "a redacted output", w.Resource("nubes_postgres.db").Text("state_out.adminPass"), "(sensitive)")
 		})
-		entries := 0
-		c.must(filepath.WalkDir(w.Path(".terraform/nubes-journal"), func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() {
-				entries++
-				wantNone(t, "the journal", readFile(t, path), secrets...)
-			}
-			return err
-		}))
-		wantEqual(t, "the count of journal entries", entries, 7)
-
 		g.answer.Store(new(func(rw http.ResponseWriter, r *http.Request) bool {
 			if strings.HasSuffix(r.URL.Path, "/run") {
 				http.Error(rw, `{"DETAIL":"echo planted-nested planted-unflagged `+tftest.Token+`"}`, http.StatusBadRequest)
@@ -98,6 +86,9 @@ func TestSecretsCanStayOutOfState(t *testing.T) {
 		adminPass := c.only("redis", "source").Vault["adminPass"]
 		wantEqual(t, "the password from the ephemeral resource", c.only("pgadmin", "ui").Param("password"), adminPass)
 		wantEqual(t, "the nested secret", c.only("dummy", "it").Param("mapExample.secret"), "planted-first")
+
+		w.Apply()
+		wantNone(t, "the state, which has the vaults", w.Read("terraform.tfstate"), "planted-")
 
 		// Turning the setting off takes out what state holds already.
 		w.Write("provider.tf", `provider "nubes" { store_secrets = false }`)

@@ -180,12 +180,18 @@ func importEstate(t *testing.T, cli tftest.CLI, c *cloud) {
 		fmt.Fprintf(&blocks, "import {\n  to = nubes_%s.it\n  id = %q\n}\n", kind, id)
 		want["nubes_"+kind+".it"] = "import"
 	}
-	want["nubes_pgadmin.it"] = "update" // its password cannot be read
+	want["nubes_pgadmin.it"] = "update" // its password cannot be read, and so is sent
 	w.Write("imports.tf", blocks.String())
-	writes := c.Requests("POST")
+	before := c.estate()
 	wantChanges(t, w.Plan(), want)
 	w.Apply()
-	wantEqual(t, "the count of writes after the import", c.Requests("POST"), writes)
+	for service, instance := range before {
+		ran := instance.Ran()
+		if service == "pgadmin" {
+			ran = append(ran, "modify")
+		}
+		c.wantRan(service, service, ran...)
+	}
 }
 
 func TestEveryServiceIsCreatedAgainAfterItWasDeletedElsewhere(t *testing.T) {

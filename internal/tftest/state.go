@@ -76,10 +76,23 @@ func (w *Workspace) State() map[string]Resource {
 			if instance.Deposed != "" {
 				address += " (deposed " + instance.Deposed + ")"
 			}
-			resources[address] = Resource{instance.Attributes, instance.Identity, instance.Status == "tainted"}
+			resources[address] = Resource{withoutTypes(instance.Attributes), instance.Identity, instance.Status == "tainted"}
 		}
 	}
 	return resources
+}
+
+// withoutTypes opens the values of dynamic attributes, which a state file holds beside their types.
+func withoutTypes(attributes map[string]any) map[string]any {
+	for name, value := range attributes {
+		members, _ := value.(map[string]any)
+		if inner, typed := members["value"]; typed && len(members) == 2 && members["type"] != nil {
+			attributes[name] = inner
+		} else {
+			withoutTypes(members)
+		}
+	}
+	return attributes
 }
 
 // Resource returns a resource instance that must be in state.
