@@ -33,7 +33,7 @@ func canaryFor(t *catalog.ResourceType, leaf *catalog.Param) (value, canary stri
 	case leaf.Kind == catalog.Int:
 		return canaryNumber, canaryNumber
 	case leaf.Kind == catalog.String:
-		return fmt.Sprintf("%q", "#cloud-config "+canary), canary
+		return fmt.Sprintf("%q", "#cloud-config,"+canary), canary
 	case !leaf.Repeated:
 		return fmt.Sprintf("{ PLAIN = %q }", canary), canary
 	}
@@ -43,7 +43,7 @@ func canaryFor(t *catalog.ResourceType, leaf *catalog.Param) (value, canary stri
 			value, canary = canaryFor(t, member)
 			members = append(members, member.Name+" = "+value)
 		} else if member.Required {
-			members = append(members, member.Name+` = "1"`)
+			members = append(members, member.Name+" = "+map[bool]string{true: "true", false: `"1"`}[member.Kind == catalog.Bool])
 		}
 	}
 	return "[{ " + strings.Join(members, ", ") + " }]", canary
