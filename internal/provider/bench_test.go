@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"terraform.local/nubes/internal/plugin"
 	"terraform.local/nubes/internal/sandbox"
 	"terraform.local/nubes/internal/tftest"
 )
@@ -101,6 +100,14 @@ func buckets(b *testing.B, cli tftest.CLI, n int) (*cloud, *tftest.Workspace) {
 	return c, w
 }
 
+// randomIDs is the baseline: a provider that has no network at all.
+func randomIDs(b *testing.B, cli tftest.CLI, n int) *tftest.Workspace {
+	w := tftest.NewEmpty(b, cli, "")
+	w.MirrorPeers("random")
+	w.Config(fmt.Sprintf("resource \"random_id\" \"all\" {\n  count = %d\n  byte_length = 4\n}\n", n))
+	return w
+}
+
 func timedPlan(w *tftest.Workspace) (time.Duration, tftest.Usage) {
 	stop, started := w.Watch("terraform-provider-"), time.Now()
 	w.Succeeds(w.Run("plan", "-detailed-exitcode"))
@@ -109,9 +116,7 @@ func timedPlan(w *tftest.Workspace) (time.Duration, tftest.Usage) {
 
 func BenchmarkPlanOfAThousand(b *testing.B) {
 	eachCLI(b, func(b *testing.B, cli tftest.CLI) {
-		baseline := tftest.NewEmpty(b, cli, "")
-		baseline.MirrorPeers("random")
-		baseline.Config("resource \"random_id\" \"all\" {\n  count = 1000\n  byte_length = 4\n}\n")
+		baseline := randomIDs(b, cli, 1000)
 		withState(b, baseline, "random_id", "hashicorp/random", 1000, func(int) map[string]any {
 			return map[string]any{"id": "AAAAAQ", "b64_url": "AAAAAQ", "b64_std": "AAAAAQ==", "hex": "00000001", "dec": "1", "byte_length": 4}
 		})
@@ -119,15 +124,16 @@ func BenchmarkPlanOfAThousand(b *testing.B) {
 		c, thousand := buckets(b, cli, 1000)
 		for b.Loop() {
 			before := c.Requests("")
-			theirs, _ := timedPlan(baseline)
+			theirs, theirUsage := timedPlan(baseline)
 			ours, usage := timedPlan(thousand)
 			_, tenth := timedPlan(hundred)
 			b.ReportMetric(theirs.Seconds(), "random_id-s")
 			b.ReportMetric(ours.Seconds(), "buckets-s")
 			b.ReportMetric(usage.CPU.Seconds(), "provider-cpu-s")
 			target(b, float64(c.Requests("")-before), 1000, "requests")
-			target(b, ours.Seconds()/theirs.Seconds(), 2, "x-random_id")
-			target(b, usage.PeakMiB, 150, "provider-MiB")
+			target(b, ours.Seconds()/theirs.Seconds(), 1.6, "x-random_id")
+			target(b, usage.CPU.Seconds()/theirUsage.CPU.Seconds(), 1, "x-cpu-of-random")
+			target(b, usage.PeakMiB, 100, "provider-MiB")
 			target(b, usage.CPU.Seconds()/tenth.CPU.Seconds(), 12, "x-cpu-of-100")
 		}
 	})
@@ -152,19 +158,24 @@ func BenchmarkApplyOfAHundred(b *testing.B) {
 	})
 }
 
-// BenchmarkStart launches the plugin and reads its whole schema, as a CLI does. Stopping it is not timed.
-func BenchmarkStart(b *testing.B) {
-	options := plugin.Options{Path: tftest.Provider(b), Name: "nubes", Parallelism: 1, Timeout: time.Minute}
-	b.Setenv("NUBES_API_ENDPOINT", newCloud(b, sandbox.Options{}).endpoint)
-	for b.Loop() {
-		running, err := plugin.Start(b.Context(), options)
-		if err != nil {
-			b.Fatal(err)
+// BenchmarkValidate times the provider's start against that of random, in turns so that both meet the same machine.
+func BenchmarkValidate(b *testing.B) {
+	eachCLI(b, func(b *testing.B, cli tftest.CLI) {
+		ours := tftest.New(b, cli, "")
+		ours.Config(block("s3bucket", "it", `s3_user_uid = "backups"`, `bucket_name = "bucket"`))
+		workspaces := []*tftest.Workspace{ours, randomIDs(b, cli, 1)}
+		for _, w := range workspaces {
+			w.Init()
 		}
-		b.StopTimer()
-		wantEqual(b, "the count of types", len(running.Types()), 62)
-		running.Close()
-		b.StartTimer()
-	}
-	target(b, b.Elapsed().Seconds()*1000/float64(b.N), 100, "ms")
+		var took [2]time.Duration
+		for b.Loop() {
+			for i := range 2 * 10 {
+				started := time.Now()
+				workspaces[i%2].Succeeds(workspaces[i%2].Run("validate"))
+				took[i%2] += time.Since(started)
+			}
+		}
+		b.ReportMetric(took[0].Seconds()/float64(10*b.N), "s")
+		target(b, took[0].Seconds()/took[1].Seconds(), 1.4, "x-random")
+	})
 }

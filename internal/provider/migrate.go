@@ -21,14 +21,17 @@ func (p *Provider) UpgradeResourceState(_ context.Context, req *tfprotov6.Upgrad
 		return &tfprotov6.UpgradeResourceStateResponse{Diagnostics: diags}, nil
 	}
 	s := r.schema()
-	stored := s.shape
-	if req.Version < s.Version {
+	stored, old := s.shape, req.Version < s.Version
+	if old {
 		stored = withStrings(stored)
 	}
 	state, err := req.RawState.UnmarshalWithOpts(stored, tfprotov6.UnmarshalOpts{ValueFromJSONOpts: tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: true}})
 	if err != nil {
 		diags.addError("State cannot be read", "The state of this resource does not fit its type: "+err.Error(), nil)
 		return &tfprotov6.UpgradeResourceStateResponse{Diagnostics: diags}, nil
+	}
+	if old {
+		state = retyped(state, s.shape)
 	}
 	upgraded := diags.encodeValue(s.shape, state)
 	return &tfprotov6.UpgradeResourceStateResponse{UpgradedState: upgraded, Diagnostics: diags}, nil
@@ -44,6 +47,18 @@ func withStrings(shape tftypes.Object) tftypes.Object {
 		}
 		return member
 	})}
+}
+
+// retyped is the inverse of withStrings for an object. A null is then no longer that of a string.
+func retyped(value tftypes.Value, shape tftypes.Object) tftypes.Value {
+	o := emptyObject(shape)
+	for name, member := range elementsOf(value) {
+		if nested, isObject := shape.AttributeTypes[name].(tftypes.Object); isObject && isSet(member) {
+			member = retyped(member, nested)
+		}
+		o.set(name, member)
+	}
+	return o.value()
 }
 
 // dropMasks takes out the platform's masks, which the existing provider reads into state in the place of secrets.

@@ -147,10 +147,10 @@ func (o object) keep(from object, names ...string) {
 
 func (o object) same(other object) bool { return maps.EqualFunc(o.attributes, other.attributes, same) }
 
-// same is Equal for values whose dynamic parts may be of different types. A null has no type that matters.
+// same is Equal for values whose dynamic parts may be of different types. To a CLI, even nulls of different types differ.
 func same(a, b tftypes.Value) bool {
 	if !isSet(a) || !isSet(b) {
-		return a.IsNull() && b.IsNull()
+		return a.IsNull() && b.IsNull() && a.Type().Equal(b.Type())
 	}
 	switch a.Type().(type) {
 	case tftypes.Object, tftypes.Map, tftypes.Tuple, tftypes.List, tftypes.Set:

@@ -113,7 +113,7 @@ func TestImportThenDestroySuspends(t *testing.T) {
 	c.wantRan("redis", "it", "create", "suspend")
 }
 
-func TestAfterAnImportASecretIsSentAndATriggerIsOnlyRecorded(t *testing.T) {
+func TestAfterAnImportWhatNoOperationCanSetIsOnlyRecorded(t *testing.T) {
 	c, w := start(t)
 	c.add("pgadmin", "it", sandbox.Params{"login": "a@example.com", "password": "planted-secret"})
 	other := c.put("redis", "other", nil)
@@ -128,11 +128,11 @@ func TestAfterAnImportASecretIsSentAndATriggerIsOnlyRecorded(t *testing.T) {
 	w.Config(config("1") + importBlock("nubes_pgadmin.it", "it"))
 	warnings := w.Apply()
 	warnings.WantWarning(t, "only recorded", "git_revision")
-	warnings.WantWarning(t, "Value is overwritten", "password")
-	c.wantRan("pgadmin", "it", "create", "modify")
+	warnings.WantWarning(t, "only recorded", "password")
+	c.wantRan("pgadmin", "it", "create")
 	w.Config(config("2"))
 	w.Apply()
-	c.wantRan("pgadmin", "it", "create", "modify", "redeploy")
+	c.wantRan("pgadmin", "it", "create", "redeploy")
 }
 
 func TestAFailedCreateLeavesNoStateAndTheNextApplyGoesOn(t *testing.T) {

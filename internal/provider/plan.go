@@ -79,7 +79,7 @@ func (d *display) complete() {
 	d.schema().fillDefaults(d.planned, d.config)
 	for name, a := range d.schema().attributes {
 		switch {
-		case a.writeOnly:
+		case a.writeOnly && !d.config.get(name).IsNull():
 			d.planned.setNull(name)
 		case a.computed && !a.optional && d.Record == nil:
 			d.planned.setUnknown(name)

@@ -180,18 +180,12 @@ func importEstate(t *testing.T, cli tftest.CLI, c *cloud) {
 		fmt.Fprintf(&blocks, "import {\n  to = nubes_%s.it\n  id = %q\n}\n", kind, id)
 		want["nubes_"+kind+".it"] = "import"
 	}
-	want["nubes_pgadmin.it"] = "update" // its password cannot be read, and so is sent
+	want["nubes_pgadmin.it"] = "update" // its password cannot be read
 	w.Write("imports.tf", blocks.String())
-	before := c.estate()
+	writes := c.Requests("POST")
 	wantChanges(t, w.Plan(), want)
 	w.Apply()
-	for service, instance := range before {
-		ran := instance.Ran()
-		if service == "pgadmin" {
-			ran = append(ran, "modify")
-		}
-		c.wantRan(service, service, ran...)
-	}
+	wantEqual(t, "the count of writes after the import", c.Requests("POST"), writes)
 }
 
 func TestEveryServiceIsCreatedAgainAfterItWasDeletedElsewhere(t *testing.T) {

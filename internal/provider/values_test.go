@@ -18,7 +18,9 @@ func TestListsAndMapsAreWrittenPlainOrAsJSON(t *testing.T) {
 		config := func(round, list, env, records string) {
 			w.Config(`resource "terraform_data" "late" {` + "\n  input = \"4\"\n  triggers_replace = " + round + "\n}\n" +
 				block("redis", "cache", `access_configuration = { master_ip_space = "no-needed", slave_ip_space = "no-needed", master_access_list = `+list+" }") +
-				block("http", "app", `registry_path = "images.example.com/app:1"`, "json_env = "+env) +
+				block("http", "app", `registry_path = "images.example.com/app:1"`, "json_env = "+env,
+					// A module's optional inputs are nulls with a type.
+					"ingress_annotations = var.none", "json_env_wo = var.none") + "variable \"none\" {\n  type = map(string)\n  default = null\n}\n" +
 				block("zones_v2", "zone", `zone_name = "example.com"`, "records = "+records))
 		}
 		const list, env = `["10.0.0.0/8"]`, `{ Log_Level = "debug", WORKERS = terraform_data.late.output }`
