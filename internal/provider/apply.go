@@ -22,10 +22,12 @@ func (p *Provider) ApplyResourceChange(ctx context.Context, req *tfprotov6.Apply
 	schema := r.schema()
 	config, prior, planned := diags.decode(schema, req.Config), diags.decode(schema, req.PriorState), diags.decode(schema, req.PlannedState)
 	m := diags.recall(req.PlannedPrivate)
-	if diags.hasError() {
+	if diags.hasError() || prior.null && planned.null {
 		return resp, nil
 	}
 	record := r.record(s, prior, config, m)
+	var desired *plan.Desired
+	defer func() { diags.about(objectOfChange(desired, record)) }()
 	if planned.null {
 		if _, err := s.Apply(ctx, nil, record, s.options(ctx, deleting, prior, nil, &diags)); !diags.failed(err, nil) {
 			resp.NewState, resp.Private = req.PlannedState, nil
@@ -35,7 +37,8 @@ func (p *Provider) ApplyResourceChange(ctx context.Context, req *tfprotov6.Apply
 		resp.Private, resp.NewIdentity = r.private(record.Memory, m.Unsure), diags.identity(record)
 		return resp, nil
 	}
-	desired, step := r.desired(s, config, planned), creating
+	desired = r.desired(s, config, planned)
+	step := creating
 	if record != nil {
 		step, record.Heir = updating, nil
 		r.freeze(desired, prior, planned)
@@ -49,10 +52,10 @@ func (p *Provider) ApplyResourceChange(ctx context.Context, req *tfprotov6.Apply
 		return resp, nil
 	}
 	actual := prior.clone()
-	if actual.keep(planned, r.Parent, catalog.RunID.Name); result.Action == plan.Replace || result.Action == plan.Create {
+	if result.Action == plan.Replace || result.Action == plan.Create {
 		actual = emptyObject(schema.shape)
-		actual.keep(planned, r.Parent, catalog.RunID.Name)
 	}
+	actual.keep(planned, r.Parent, catalog.RunID.Name)
 	r.write(actual, result.Record)
 	if !planned.value().IsFullyKnown() && result.Instance != nil {
 		r.writeOutputs(ctx, s, actual, result.Record, result.Instance, desired.Values.Texts(), options)

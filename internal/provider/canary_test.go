@@ -43,7 +43,7 @@ func canaryFor(t *catalog.ResourceType, leaf *catalog.Param) (value, canary stri
 			value, canary = canaryFor(t, member)
 			members = append(members, member.Name+" = "+value)
 		} else if member.Required {
-			members = append(members, member.Name+" = "+map[bool]string{true: "true", false: `"1"`}[member.Kind == catalog.Bool])
+			members = append(members, set(member.Name, append(member.Choices, map[bool]string{true: "true", false: "1"}[member.Kind == catalog.Bool])[0]))
 		}
 	}
 	return "[{ " + strings.Join(members, ", ") + " }]", canary

@@ -78,7 +78,10 @@ func (p *Provider) configure(ctx context.Context, block object, diags *diagnosti
 		diags.addWarning("Unfinished work could not be checked", err.Error(), nil)
 	}
 	for _, leftover := range leftovers {
-		diags.report(nil, leftover.Problem())
+		var own diagnostics
+		own.report(nil, leftover.Problem())
+		own.about(leftover.Object)
+		*diags = append(*diags, own...)
 	}
 	return s
 }

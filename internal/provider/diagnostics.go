@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -62,6 +63,18 @@ func (d *diagnostics) report(locate locator, problems ...*plan.Problem) {
 			d.addWarning(string(problem.Code), problem.Detail(hints), path)
 		} else {
 			d.addError(string(problem.Code), problem.Detail(hints), path)
+		}
+	}
+}
+
+// routine warnings say of each object only what its flags and its plan say already.
+var routine = []plan.Code{plan.Stays, plan.StaysInParent, plan.OnlySuspended, plan.NameTaken}
+
+// about adds an object's name to the headings of the other warnings, since a CLI shows only the first of those that share one.
+func (d diagnostics) about(o plan.Object) {
+	for _, one := range d {
+		if one.Severity == tfprotov6.DiagnosticSeverityWarning && o.Name != "" && !slices.Contains(routine, plan.Code(one.Summary)) {
+			one.Summary += fmt.Sprintf(" (%s %q)", o.Type.Name, o.Name)
 		}
 	}
 }

@@ -46,8 +46,6 @@ func (f field) label() string {
 	return f.owner.Name + "." + f.Name
 }
 
-func (f field) path() *tftypes.AttributePath { return at(strings.Split(f.label(), ".")...) }
-
 // isWriteOnly reports whether a configuration gives the value in that form.
 func (f field) isWriteOnly(config object) bool { return !config.get(f.writeOnly).IsNull() }
 

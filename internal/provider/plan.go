@@ -31,6 +31,7 @@ func (p *Provider) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanRe
 		desired.Replaces = record == nil && m.Version > 0
 	}
 	change := s.plan(ctx, desired, record, config, r.locate, &diags)
+	diags.about(objectOfChange(desired, record))
 	if diags.hasError() || desired == nil {
 		return resp, nil
 	}
@@ -49,6 +50,13 @@ func (p *Provider) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanRe
 		resp.PlannedPrivate = r.private(remembered, false)
 	}
 	return resp, nil
+}
+
+func objectOfChange(desired *plan.Desired, record *plan.Record) plan.Object {
+	if record != nil {
+		return record.Object()
+	}
+	return desired.Object()
 }
 
 // plan decides what it can without the cloud if the provider is not configured yet. The apply then plans again.
@@ -157,7 +165,7 @@ func (d *display) becomesWriteOnly() bool {
 // forcing lists the attributes whose change takes the replacement.
 func (d *display) forcing() (paths []*tftypes.AttributePath) {
 	for _, param := range d.Forces {
-		paths = append(paths, d.locate(param))
+		paths = append(paths, d.pathOf(param))
 		for _, f := range d.fields {
 			if f.Path == param && f.isWriteOnly(d.config) {
 				paths = append(paths, at(f.version))

@@ -24,6 +24,7 @@ func (p *Provider) ReadResource(ctx context.Context, req *tfprotov6.ReadResource
 		return resp, nil
 	}
 	record, options := r.record(s, prior, object{}, m), s.options(ctx, reading, prior, nil, &diags)
+	defer func() { diags.about(record.Object()) }()
 	read := s.Refresh
 	if r.isThin(prior) {
 		read = s.Import

@@ -26,8 +26,17 @@ func newResource(t *catalog.ResourceType, describe func(*catalog.ResourceType) *
 	return r
 }
 
-// locate is the resource's locator.
+// locate is the resource's locator. A CLI quotes the line that a diagnostic points at, so none points near a secret.
 func (r *resource) locate(param string) *tftypes.AttributePath {
+	code, _, _ := strings.Cut(param, ".")
+	if top := r.Params.Find(code); top != nil && (top.Confidential() || slices.ContainsFunc(top.Members, (*catalog.Param).Confidential)) {
+		return nil
+	}
+	return r.pathOf(param)
+}
+
+// pathOf finds the attribute of a parameter, or returns nil. Any parameter may be in the map of an operation, so that is none.
+func (r *resource) pathOf(param string) *tftypes.AttributePath {
 	switch {
 	case param == plan.ParentParam:
 		return at(r.Parent)
@@ -37,8 +46,6 @@ func (r *resource) locate(param string) *tftypes.AttributePath {
 		return at(r.Key[len(r.Key)-1].Name)
 	case param == plan.NameParam && r.Service == nil:
 		return at(operationAttribute)
-	case r.Service == nil:
-		return at(paramsAttribute)
 	case r.Params.Find(param) != nil:
 		return at(strings.Split(r.Params.Label(param), ".")...)
 	}

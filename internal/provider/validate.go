@@ -25,7 +25,7 @@ func (p *Provider) ValidateResourceConfig(_ context.Context, req *tfprotov6.Vali
 		}
 		for _, f := range r.fields {
 			if f.isWriteOnly(config) && (req.ClientCapabilities == nil || !req.ClientCapabilities.WriteOnlyAttributesAllowed) {
-				diags.addError("Write-only attributes are not supported", f.writeOnly+" needs version 1.11 or later of the CLI. Upgrade, or set "+f.label()+".", at(f.writeOnly))
+				diags.addError("Write-only attributes are not supported", f.writeOnly+" needs version 1.11 or later of the CLI. Upgrade, or set "+f.label()+".", nil)
 			}
 		}
 	}
@@ -57,7 +57,7 @@ func (r *resource) validate(config object, diags *diagnostics) {
 	}
 	checkNotBlank(config, diags, resourceName, r.Parent, operationAttribute)
 	for _, f := range r.fields {
-		f.validate(config, diags)
+		r.validateField(f, config, diags)
 	}
 	if r.Kind == catalog.SettingType {
 		checkNotBlank(config, diags, r.Params[0].Name)
@@ -70,18 +70,16 @@ func (r *resource) validate(config object, diags *diagnostics) {
 	}
 }
 
-func (f field) validate(config object, diags *diagnostics) {
-	value, path := f.in(config), f.path
-	label := f.label
+func (r *resource) validateField(f field, config object, diags *diagnostics) {
+	value, label := f.in(config), f.label()
 	switch {
 	case f.isWriteOnly(config) && isSet(value):
-		diags.addError("Conflicting attributes", fmt.Sprintf("Set either %s or %s, not both.", f.label(), f.writeOnly), f.path())
+		diags.addError("Conflicting attributes", fmt.Sprintf("Set either %s or %s, not both.", label, f.writeOnly), nil)
 	case f.isWriteOnly(config):
-		inItsPlace := field{Param: &catalog.Param{Name: f.writeOnly}}
-		value, path, label = config.get(f.writeOnly), inItsPlace.path, inItsPlace.label
+		value, label = config.get(f.writeOnly), f.writeOnly
 	case !config.has(f.writeOnly):
 	case f.Required && value.IsNull():
-		diags.addError("Missing required argument", fmt.Sprintf("Set %s, or %s to keep it out of state.", f.label(), f.writeOnly), f.path())
+		diags.addError("Missing required argument", fmt.Sprintf("Set %s, or %s to keep it out of state.", label, f.writeOnly), nil)
 	case !config.get(f.version).IsNull():
 		diags.addError("Version without a value", fmt.Sprintf("Set %s too, or remove %s.", f.writeOnly, f.version), at(f.version))
 	}
@@ -90,9 +88,9 @@ func (f field) validate(config object, diags *diagnostics) {
 		return
 	}
 	if problem := f.Check(given.Text); problem != nil && problem.Doubtful {
-		diags.addWarning("Value may be refused", label()+" "+problem.Reason+".", path())
+		diags.addWarning("Value may be refused", label+" "+problem.Reason+".", r.locate(f.Path))
 	} else if problem != nil {
-		diags.addError(invalidValue, label()+" "+problem.Reason+".", path())
+		diags.addError(invalidValue, label+" "+problem.Reason+".", r.locate(f.Path))
 	}
 }
 

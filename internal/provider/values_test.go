@@ -36,7 +36,7 @@ func TestListsAndMapsAreWrittenPlainOrAsJSON(t *testing.T) {
 		c.wantRan("http", "app", "create")
 
 		config("2", `["10.0.0.0/8", "192.0.2.0/24"]`, `{ Log_Level = "info", PORT = 80 }`, strings.Replace(records, "60", "90", 1))
-		w.Apply().WantWarning(t, "json_env", "adds PORT; changes Log_Level; removes WORKERS")
+		w.Apply().WantWarning(t, `Hidden values change (http "app")`, "json_env", "adds PORT; changes Log_Level; removes WORKERS")
 		wantEqual(t, "the list", c.only("redis", "cache").Param("accessConfiguration.masterAccessList"), `["10.0.0.0/8","192.0.2.0/24"]`)
 		wantEqual(t, "the variables", c.only("http", "app").Param("jsonEnv"), `{"Log_Level":"info","PORT":80}`)
 
