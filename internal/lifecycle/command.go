@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -143,9 +144,7 @@ func (c *Console) planDelete(ctx context.Context, record *plan.Record, arguments
 	q := c.inquire(nil, record)
 	q.facts.Final = true
 	if t.Kind == catalog.InstanceType {
-		for path, value := range arguments {
-			record.Values[path] = value
-		}
+		maps.Copy(record.Values, arguments)
 		users, err := c.Referrers(ctx, t.Service, record.UID)
 		if err != nil {
 			return nil, err

@@ -42,8 +42,9 @@ var sizes = map[string]string{cpu: "cpu", memory: "memory", "clusterConfiguratio
 func (m *model) apply(p *process) error {
 	desired := suspended(redis("it", ""), m.suspended)
 	maps.Copy(desired.Values, plan.ValuesOf(m.config))
-	record, err := m.record, error(nil)
+	record := m.record
 	if record != nil {
+		var err error
 		if record, err = p.refresh(record); err != nil {
 			return err
 		}

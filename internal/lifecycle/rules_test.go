@@ -265,6 +265,18 @@ func TestALeftoverIsToldFromWorkUnderWayAndComesWithItsCommand(t *testing.T) {
 	})
 }
 
+func TestWorkThatWasFinishedButNeverRecordedIsNamedOnceARunHasMetNoRecordOfIt(t *testing.T) {
+	usually(t, func(w *world) {
+		w.must(w.run().create(redis("it", "600")))
+		p := w.run()
+		leftovers, err := p.Abandoned(p.ctx)
+		w.must(err)
+		wantEqual(w.t, "the count of leftovers while a record may hold it", len(leftovers), 0)
+		p.Close()
+		w.wantLeftover("may not have recorded it", w.only("redis", "it").UID)
+	})
+}
+
 func TestWithoutAJournalARestoreThatMayHaveRunStopsAndAnIntendedOneRuns(t *testing.T) {
 	usually(t, func(w *world) {
 		parent := map[string]*plan.Record{"parent": w.withRow("mongodb", "create_backup", sandbox.Params{"backupName": "nightly"})}
@@ -365,11 +377,11 @@ func TestEachReadOfASharedAnswerHasItsOwnLimit(t *testing.T) {
 
 func TestASlowCreateFitsTheDefaultLimit(t *testing.T) {
 	t.Parallel()
-	for service, minutes := range map[string]time.Duration{"postgres": 20, "kafka": 20, "rabbitmq": 20, "clickhouse": 20, "k8s_openbao": 20, "mongodb": 15, "pgadmin": 15} {
+	for service, minutes := range map[string]int{"postgres": 20, "kafka": 20, "rabbitmq": 20, "clickhouse": 20, "k8s_openbao": 20, "mongodb": 15, "pgadmin": 15} {
 		inWorld(t, sandbox.Options{}, func(w *world) {
 			f, pr := exampleOf(services.ResourceType(service)), w.project()
 			pr.settle(f[:len(f)-1])
-			w.SetJobTime(minutes*time.Minute - 10*time.Second)
+			w.SetJobTime(time.Duration(minutes)*time.Minute - 10*time.Second)
 			pr.settle(f)
 		})
 	}

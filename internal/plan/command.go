@@ -91,7 +91,8 @@ func (m *maker) readArguments(operation *catalog.Operation, withKey bool) {
 		}
 		value.Text = leaf.Normalize(value.Text)
 		// The name of an object that exists need not be one that could be given today.
-		if fault := leaf.Check(value.Text); fault != nil && !fault.Doubtful && !(withKey && slices.Contains(m.Type.Key, leaf) && leaf.Fits(value.Text)) {
+		isName := withKey && slices.Contains(m.Type.Key, leaf) && leaf.Fits(value.Text)
+		if fault := leaf.Check(value.Text); fault != nil && !fault.Doubtful && !isName {
 			m.report(Errorf("Invalid value", "%s %s.", m.label(path), fault.Reason).At(path))
 		}
 		values[path] = value
@@ -127,7 +128,7 @@ func (m *maker) completeKey(operation *catalog.Operation, parent *Instance) {
 		names = append(names, kind.NameFor(row))
 	}
 	if names != nil {
-		problem.Then("The instance has: %s.", strings.Join(names, ", "))
+		problem = problem.Then("The instance has: %s.", strings.Join(names, ", "))
 	}
 	m.report(problem)
 }

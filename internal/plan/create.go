@@ -69,7 +69,7 @@ func (m *maker) checkPredecessor() (makesWay bool) {
 func cannotReplace(old *Record, obstacle string) *Problem {
 	problem := Errorf(CannotReplace, "%s cannot be replaced: %s. Nothing is removed.", old.Describe(), obstacle)
 	if old.Policy.Fate(old.Type) != Delete {
-		problem.Then("For a new and empty one, apply delete_on_destroy = true first.")
+		return problem.Then("For a new and empty one, apply delete_on_destroy = true first.")
 	}
 	return problem
 }

@@ -51,7 +51,7 @@ const (
 )
 
 // Problem is an error or a warning about one object. It quotes no secret and no free text.
-type Problem struct {
+type Problem struct { //nolint:errname // it may be a warning
 	Code    Code
 	Warning bool
 	// Param is the path of the parameter at fault, NameParam, ParentParam, or empty.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -101,8 +102,8 @@ const unresolved Code = "Reference cannot be resolved"
 // since what they name may be made in the same run.
 func (m *maker) sendable(params catalog.Params, values Values) catalog.Values {
 	texts := catalog.Values{}
-	for path, value := range values {
-		if leaf := params.Find(path); value.IsKnown() && leaf != nil {
+	for _, path := range slices.Sorted(maps.Keys(values)) {
+		if leaf, value := params.Find(path), values[path]; value.IsKnown() && leaf != nil {
 			if texts[path] = value.Text; m.facts.Final {
 				texts[path] = m.resolve(leaf, value.Text)
 			}

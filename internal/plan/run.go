@@ -160,7 +160,8 @@ func (m *maker) checkArguments(step *Step, arguments Values) {
 			problem.Warning = fault.Doubtful
 			m.report(problem)
 		}
-		if value.State == Absent && !step.awaits(leaf.Path) && leaf.Required && !(step.restates && step.declared().Find(leaf.Path) != nil) {
+		restated := step.restates && step.declared().Find(leaf.Path) != nil
+		if value.State == Absent && !step.awaits(leaf.Path) && leaf.Required && !restated {
 			m.report(Errorf(MissingArgument, "The operation %s needs %s.", step.Operation.Name, leaf.Path).At(leaf.Path))
 		}
 	}

@@ -223,7 +223,7 @@ func (s *Step) WasGiven(posted map[string]string) bool {
 			have = catalog.Text(members[member])
 		}
 		leaf := s.Operation.Params.Find(path)
-		if have != want && (leaf == nil || !leaf.Matches(want, have) && !(leaf.Sensitive() && catalog.IsMask(have))) {
+		if have != want && (leaf == nil || !leaf.Matches(want, have) && (!leaf.Sensitive() || !catalog.IsMask(have))) {
 			return false
 		}
 	}

@@ -86,7 +86,7 @@ func (m *maker) identityChange() (path string, want Value, differs bool) {
 	case m.Type.Kind == catalog.InstanceType:
 		// What was found under a name in any letter case keeps the cloud's spelling.
 		same := name.Text == m.Record.Name || m.Record.Foreign && strings.EqualFold(name.Text, m.Record.Name)
-		return NameParam, name, m.Record.Name != "" && !(name.IsKnown() && same)
+		return NameParam, name, m.Record.Name != "" && (!name.IsKnown() || !same)
 	case !parent.IsKnown():
 		return ParentParam, parent, true
 	case strings.EqualFold(parent.Text, m.Record.Name):
