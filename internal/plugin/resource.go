@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 
 	"github.com/zclconf/go-cty/cty"
 	"google.golang.org/protobuf/proto"
@@ -11,6 +12,12 @@ import (
 
 // ErrNotFound means that the provider accepted an import and found no such object.
 var ErrNotFound = errors.New("the provider finds no such object")
+
+// ErrNoImport means that a type has no import.
+var ErrNoImport = errors.New("the provider cannot import this type")
+
+// noImport matches how the old SDK and the framework say so, since the protocol has no other way.
+var noImport = regexp.MustCompile(`doesn't support import|Resource Import Not Implemented`)
 
 // Listing is what a list returned.
 type Listing struct {
@@ -102,6 +109,9 @@ func (p *Provider) importAndRead(ctx context.Context, of *Resource, request impo
 		return nil, err
 	}
 	if err := imported.Diagnostics.errors().orNil(); err != nil {
+		if noImport.MatchString(err.Error()) {
+			return nil, ErrNoImport
+		}
 		return nil, err
 	}
 	switch count := len(imported.Resources); {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -16,6 +17,16 @@ import (
 )
 
 var awsSettings = []string{"s3_use_path_style=true", "skip_metadata_api_check=true", "max_retries=1"}
+
+// serversPrefix returns the conda prefix that `make test-peers` installs for these tests.
+func serversPrefix(t testing.TB) string {
+	t.Helper()
+	prefix := os.Getenv("NUBES_SERVERS")
+	if prefix == "" {
+		t.Fatal("NUBES_SERVERS is not set: run `make test-peers`")
+	}
+	return prefix
+}
 
 // estate is an AWS emulator and the manifest of what a script has made in it.
 type estate struct {
@@ -43,6 +54,8 @@ func (e *estate) site(t testing.TB, cli tftest.CLI) site {
 	s.MirrorPeers("aws")
 	s.UseMoto(e.url)
 	s.Setenv("GOGC", "")
+	s.Setenv("PATH", filepath.Join(serversPrefix(t), "bin")+":"+os.Getenv("PATH"))
+	s.Setenv("AWS_MAX_ATTEMPTS", "1")
 	return s
 }
 
@@ -167,12 +180,18 @@ func TestPeersAWSShop(t *testing.T) {
 		wantEqual(t, []int{1, 1}, []int{strings.Count(mutual, "security_groups = [aws_security_group."), strings.Count(mutual, `security_groups = ["sg-`)})
 		wantText(t, o.resource("aws_security_group.shop1_db"), "security_groups = [aws_security_group.shop1_api.id]")
 	})
-	t.Run("a scan of all types keeps what it can list", func(t *testing.T) {
+	t.Run("a scan of all types keeps what it can list, also without the AWS CLI", func(t *testing.T) {
 		s := e.site(t, tftest.AnyCLI(t))
+		s.Setenv("PATH", t.TempDir())
 		o := s.scan(1, awsFlags("--write-secrets")...)
+		wantText(t, o.Stdout, "other types: the command aws failed: aws is not on PATH")
+		const allTypes, wanted = 1659, 200
+		if searched := allTypes - len(o.NotSearched); searched < wanted {
+			t.Errorf("only %d types were searched", searched)
+		}
 		e.wantAll(t, o)
 		wantText(t, describe(o.Unresolved), "aws_cloudwatch_metric_alarm : the list failed")
-		wantText(t, describe(o.Skipped), "aws_wafv2_web_acl_rule : not listed: its list needs web_acl_arn")
+		wantText(t, describe(o.Skipped), "aws_securityhub_standards_control : not listed: its list needs standards_subscription_arn")
 		s.wantImportsOnly(o)
 	})
 }
@@ -197,4 +216,22 @@ func TestPeersAWSCampus(t *testing.T) {
 		wantEqual(t, []string{"aws_ecs_cluster.campus", "aws_vpc.glavnyy_korpus"}, o.addresses())
 		wantText(t, o.Stdout, "2 plan clean")
 	})
+}
+
+func TestPeersAWSRecipe(t *testing.T) {
+	t.Parallel()
+	e := newEstate(t, "aws_sampler.py")
+	types := map[string]bool{}
+	for _, object := range e.objects {
+		types[object.Type] = true
+	}
+	wantEqual(t, namedIn(t, "Tried on the emulator", "aws"), types)
+	s := e.site(t, tftest.AnyCLI(t))
+	o := s.scanClean(e.flags(s)...)
+	e.wantAll(t, o)
+	// Moto starts with one cluster, which AWS does not.
+	wantEqual(t, len(e.objects)+1, len(o.Imported))
+	wantText(t, o.resource("aws_db_instance.records"), "prevent_destroy = true")
+	wantNoText(t, o.files["aws_db_instance.tf"]+o.files["aws_rds_cluster.tf"], "skip_final_snapshot = true")
+	wantText(t, o.resource("aws_iam_openid_connect_provider.id_example"), `url = "https://id.example"`)
 }

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"terraform.local/nubes/internal/sandbox"
+	"terraform.local/nubes/internal/tfcli"
 	"terraform.local/nubes/internal/tftest"
 )
 
@@ -110,4 +112,28 @@ func (e *estate) importBlocks() string {
 		fmt.Fprintf(&code, "import {\nto = %s.r%d\nid = %q\n}\n", object.Type, i, object.ID)
 	}
 	return code.String()
+}
+
+// BenchmarkScanZone scans a zone of 1,000 records. The limit holds for the provider's process too.
+func BenchmarkScanZone(b *testing.B) {
+	const records = 1000
+	a := newAccount(b, sandbox.Options{})
+	var all []attrs
+	for i := range records {
+		all = append(all, attrs{"recordName": fmt.Sprint("host", i), "recordType": "A", "recordTTL": 300, "recordInput": "192.0.2.10"})
+	}
+	a.run(a.create("zones_v2", "zone", attrs{"zoneName": "example.test"}), "modify", attrs{"records": all})
+	s := a.site(b, tftest.AnyCLI(b))
+	s.Setenv("GOGC", "")
+	own, provider := s.Watch("nubes"), s.Watch(tfcli.ProviderProgram)
+	for b.Loop() {
+		wantEqual(b, records+1, len(s.scan(0, "--force").Imported))
+	}
+	for name, usage := range map[string]tftest.Usage{"own": own(), "provider": provider()} {
+		b.ReportMetric(usage.PeakMiB, name+"-MiB")
+		b.ReportMetric(usage.CPU.Seconds()/float64(b.N), name+"-cpu-s")
+		if usage.PeakMiB >= maxOwnMiB {
+			b.Errorf("the %s process took %.0f MiB, and may take %d", name, usage.PeakMiB, maxOwnMiB)
+		}
+	}
 }

@@ -128,6 +128,6 @@ func (s *session) preferences(o *discover.Object, owners map[ownership]bool) dra
 	}
 	return draft.Preferences{
 		Omit: rules.Omit, OmitIf: rules.OmitIf, KeepZeros: s.recipe.KeepZeros, Fill: t.Fill, Hazards: rules.Hazards, MaybeUnset: o.MaybeUnset,
-		Stored: o.Stored,
+		Keep: s.recipe.Within, Stored: o.Stored,
 	}
 }

@@ -17,8 +17,8 @@ func (r *Report) Summary(options Options) string {
 		}
 	}
 	counts, clean, variables := map[string]int{}, 0, 0
-	var types, removed, ignored, byIdentity, hazards []string
-	var notes []Finding
+	var types, byIdentity, hazards []string
+	var removed, ignored, notes []Finding
 	for _, resource := range r.Imported {
 		counts[resource.Type]++
 		variables += len(resource.Variables)
@@ -28,8 +28,8 @@ func (r *Report) Summary(options Options) string {
 		if resource.Identity != nil {
 			byIdentity = append(byIdentity, resource.Address)
 		}
-		removed = appendArguments(removed, resource.Address, resource.Removed)
-		ignored = appendArguments(ignored, resource.Address, resource.Ignored)
+		removed = appendArguments(removed, resource, resource.Removed)
+		ignored = appendArguments(ignored, resource, resource.Ignored)
 		for _, note := range resource.Notes {
 			notes = append(notes, Finding{Type: resource.Type, Address: resource.Address, Reason: note})
 		}
@@ -41,8 +41,8 @@ func (r *Report) Summary(options Options) string {
 		types = append(types, fmt.Sprintf("%4d %s", counts[name], name))
 	}
 	section("Imported", types)
-	section("Arguments removed because the provider rejected them", removed)
-	section("Arguments in ignore_changes", ignored)
+	section("Arguments removed because the provider rejected them", group(removed))
+	section("Arguments in ignore_changes", group(ignored))
 	section("Imported by identity, which OpenTofu cannot do", byIdentity)
 	section("Skipped", group(r.Skipped))
 	section("Not enough to build anew", group(notes))
@@ -82,15 +82,15 @@ func (r *Report) NotSearchedNote() string {
 	return fmt.Sprintf("Nothing looked for %d other types; a scan's report names them under not_searched.", len(r.NotSearched))
 }
 
-func appendArguments(lines []string, address string, notes []ArgumentNote) []string {
+func appendArguments(findings []Finding, resource Imported, notes []ArgumentNote) []Finding {
 	if len(notes) == 0 {
-		return lines
+		return findings
 	}
 	var names []string
 	for _, note := range notes {
 		names = append(names, note.Argument)
 	}
-	return append(lines, address+": "+strings.Join(names, ", "))
+	return append(findings, Finding{Type: resource.Type, Address: resource.Address, Reason: strings.Join(names, ", ")})
 }
 
 // Lines has a line for each object. Whole types that have the same reason share one, as all do that lack a program.

@@ -55,11 +55,24 @@ func (s *findSource) run(ctx context.Context, fill *filler) ([]row, error) {
 			fill.secrets.Add(value)
 		}
 	}
-	output, err := s.once(fmt.Sprintf("%q %q", args, added), func() (any, error) { return s.execute(ctx, args, environment, &fill.secrets) })
-	if err != nil {
-		return nil, err
+	var all []row
+	for page, seen := args, map[string]bool{}; ; {
+		output, err := s.once(fmt.Sprintf("%q %q", page, added), func() (any, error) { return s.execute(ctx, page, environment, &fill.secrets) })
+		if err != nil {
+			return all, err
+		}
+		rows, err := rowsAt(output, s.find.Rows)
+		all = append(all, rows...)
+		cursor := textIn(output, s.find.Paging.Cursor)
+		// Some APIs answer the last cursor with no rows, and with that cursor again.
+		if err != nil || cursor == "" || len(all) > s.Limit || seen[cursor] && len(rows) == 0 {
+			return all, err
+		}
+		if seen[cursor] || len(seen) > s.Limit {
+			return all, errEndless
+		}
+		page, seen[cursor] = append(slices.Clone(args), s.find.Paging.Param+"="+cursor), true
 	}
-	return rowsAt(output, s.find.Rows)
 }
 
 func (f *Finder) execute(ctx context.Context, args, environment []string, secrets *secret.Redactor) (string, error) {

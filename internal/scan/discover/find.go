@@ -2,6 +2,7 @@ package discover
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -16,7 +17,10 @@ import (
 // maxAnswer bounds the output of a command, and each page of a GET.
 const maxAnswer = 64 << 20
 
-var errTooLarge = fmt.Errorf("the answer is larger than the limit of %d MiB", maxAnswer>>20)
+var (
+	errTooLarge = fmt.Errorf("the answer is larger than the limit of %d MiB", maxAnswer>>20)
+	errEndless  = errors.New("its pages do not come to an end; check paging")
+)
 
 // findSource follows one find of a recipe.
 type findSource struct {
@@ -92,10 +96,10 @@ func (s *findSource) findUnder(ctx context.Context, parent *Object) ([]*Object, 
 	fill := &filler{lookup: s.lookupIn(call)}
 	rows, err := s.rows(ctx, fill)
 	switch {
-	case err != nil && len(rows) == 0 && meansEmpty(s.find, err):
+	case err != nil && len(rows) == 0 && meansEmpty(s.find.Empty, err):
 		err = nil
 	case err != nil:
-		err = fmt.Errorf("%s", fill.secrets.Redact(err.Error()))
+		err = errors.New(fill.secrets.Redact(err.Error()))
 	case len(rows) > s.Limit:
 		rows, err = rows[:s.Limit], overLimit(s.Limit)
 	}

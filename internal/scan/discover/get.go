@@ -43,7 +43,7 @@ func (s *findSource) get(ctx context.Context, fill *filler) ([]row, error) {
 	var previous string
 	for seen := map[string]bool{}; page != nil && len(all) <= s.Limit; {
 		if seen[page.String()] || len(seen) > s.Limit {
-			return all, errors.New("its pages do not come to an end; check paging")
+			return all, errEndless
 		}
 		seen[page.String()] = true
 		body, links, err := s.fetch(ctx, page, header)
@@ -94,21 +94,16 @@ func nextPage(paging recipe.Paging, page *url.URL, answer any, links string, row
 		}
 		return with(param, strconv.Itoa(first+step))
 	}
-	// The last page may lack the member.
-	member := func(path string) string {
-		value, _ := follow(answer, path)
-		return asText(value)
-	}
 	var target string
 	switch {
 	case paging.Page != "" && rows > 0:
 		return counted(paging.Page, 1, 1)
 	case paging.Offset != "" && rows > 0:
 		return counted(paging.Offset, 0, rows)
-	case paging.Cursor != "" && member(paging.Cursor) != "":
-		return with(paging.Param, member(paging.Cursor))
+	case textIn(answer, paging.Cursor) != "":
+		return with(paging.Param, textIn(answer, paging.Cursor))
 	case paging.Next != "":
-		target = member(paging.Next)
+		target = textIn(answer, paging.Next)
 	case paging == recipe.Paging{}:
 		if link := nextLink.FindStringSubmatch(links); link != nil {
 			target = link[1]

@@ -65,7 +65,7 @@ func (s knownSource) importID(ctx context.Context, stored cty.Value) (string, er
 	var first error
 	tried := map[string]bool{}
 	for _, form := range forms {
-		id, missing := recipe.Expand(form, func(path string) string { return textAt(stored, path) })
+		id, missing := recipe.Expand(form, func(path string) string { return values.TextAt(stored, path) })
 		if missing != "" || tried[id] {
 			continue
 		}
@@ -87,10 +87,10 @@ func (s knownSource) importID(ctx context.Context, stored cty.Value) (string, er
 // isStored reports whether an import yielded the stored object. Some types make up their id at each import, or have none.
 func (s knownSource) isStored(kind *plugin.Resource, imported, stored cty.Value) bool {
 	same := func(path string) bool {
-		return textAt(stored, path) != "" && textAt(stored, path) == textAt(imported, path)
+		return values.TextAt(stored, path) != "" && values.TextAt(stored, path) == values.TextAt(imported, path)
 	}
 	differs := func(path string) bool {
-		return textAt(stored, path) != "" && textAt(imported, path) != "" && !same(path)
+		return values.TextAt(stored, path) != "" && values.TextAt(imported, path) != "" && !same(path)
 	}
 	var required []string
 	for _, part := range requiredParts(kind) {
@@ -100,11 +100,4 @@ func (s knownSource) isStored(kind *plugin.Resource, imported, stored cty.Value)
 		return false
 	}
 	return same("id") || slices.ContainsFunc(required, same) && !slices.ContainsFunc(required, differs)
-}
-
-func textAt(object cty.Value, path string) string {
-	if found := values.At(object, path); len(found) == 1 {
-		return values.Text(found[0])
-	}
-	return ""
 }

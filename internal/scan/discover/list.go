@@ -47,7 +47,7 @@ func (s *listSource) Find(ctx context.Context, parents []*Object) (found Found) 
 		listed, err := s.list(ctx, lists[description])
 		mu.Lock()
 		defer mu.Unlock()
-		if err != nil {
+		if err != nil && (len(listed.Items) > 0 || !meansEmpty(s.Recipe.Types[s.kind.Name].Empty, err)) {
 			found.Failures = append(found.Failures, fmt.Sprintf("the list%s failed: %s", description, err))
 			found.Causes = append(found.Causes, fmt.Sprintf("%s: %s", s.kind.Name, err))
 		}

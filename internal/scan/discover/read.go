@@ -28,8 +28,13 @@ func (f *Finder) readByID(ctx context.Context, o *Object) {
 			f.importAs(ctx, o, kind)
 		}
 	}
-	if o.row != nil && !o.row.find.Probe && errors.Is(o.Failure, plugin.ErrNotFound) {
-		o.Failure = ErrVanished
+	switch {
+	case o.row == nil || o.row.find.Probe || o.Failure == nil:
+	case errors.Is(o.Failure, plugin.ErrNoImport):
+		o.Skipped = o.Failure.Error() + "; write its code by hand"
+	case errors.Is(o.Failure, plugin.ErrNotFound):
+		// Far more often than an object has just been deleted, the recipe has the form of its ID wrong.
+		o.Failure = fmt.Errorf("%w, though the find at %s:%d names it", o.Failure, o.row.find.At.File, o.row.find.At.Line)
 	}
 }
 
@@ -39,7 +44,7 @@ func (f *Finder) importAs(ctx context.Context, o *Object, kind *plugin.Resource)
 		remote, err := f.Provider.ImportByID(ctx, kind, id)
 		// That a row names the object shows that it is there.
 		if err == nil && (o.row == nil || o.row.find.Probe) {
-			err = checkNotHollow(kind, id, remote.State)
+			err = f.checkNotHollow(kind, id, remote.State)
 		}
 		if err == nil {
 			o.Adopt(id, remote)
@@ -53,12 +58,13 @@ func (f *Finder) importAs(ctx context.Context, o *Object, kind *plugin.Resource)
 
 // checkNotHollow catches the read that answers any ID, with no more than that ID: a required argument is empty, and
 // all other text is part of the ID.
-func checkNotHollow(kind *plugin.Resource, id string, state cty.Value) error {
+func (f *Finder) checkNotHollow(kind *plugin.Resource, id string, state cty.Value) error {
 	if slices.ContainsFunc(values.Strings(state), func(text string) bool { return !strings.Contains(id, text) }) {
 		return nil
 	}
 	for _, field := range kind.Fields {
-		if field.Required && !field.Sensitive && !field.WriteOnly && values.IsEmpty(state.GetAttr(field.Name)) {
+		_, filled := f.Recipe.Types[kind.Name].Fill[field.Name]
+		if field.Required && !field.Sensitive && !field.WriteOnly && !filled && values.IsEmpty(state.GetAttr(field.Name)) {
 			return fmt.Errorf("%w: it only repeats the ID, with an empty %s", plugin.ErrNotFound, field.Name)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,11 +28,11 @@ type row struct {
 }
 
 func (r *row) probedInVain(failure error) bool {
-	return r.find.Probe && failure != nil && (errors.Is(failure, plugin.ErrNotFound) || meansEmpty(r.find, failure))
+	return r.find.Probe && failure != nil && (errors.Is(failure, plugin.ErrNotFound) || meansEmpty(r.find.Empty, failure))
 }
 
-func meansEmpty(find *recipe.Find, err error) bool {
-	return find.Empty != nil && find.Empty.MatchString(err.Error())
+func meansEmpty(empty *regexp.Regexp, err error) bool {
+	return empty != nil && empty.MatchString(err.Error())
 }
 
 // lookupIn returns what a recipe's templates and conditions see of an object.
@@ -173,6 +174,15 @@ func rowsAt(answer any, path string) ([]row, error) {
 		return nil, err
 	}
 	return rowsIn(value)
+}
+
+// textIn returns the text at a path of an answer, if there is a path and the answer has it.
+func textIn(answer any, path string) string {
+	if path == "" {
+		return ""
+	}
+	value, _ := follow(answer, path)
+	return asText(value)
 }
 
 // asText is empty for null and for a collection with nothing in it.

@@ -22,9 +22,10 @@ func (f *Finder) skipByRow(o *Object) string {
 // skipByState applies the other rules. One that asks for a row never holds of an object without one, which the user
 // may well have named on purpose.
 func (f *Finder) skipByState(all map[string]Found) {
-	for name, found := range all {
-		for _, rule := range f.Recipe.RulesOf(name).Skip {
-			for _, o := range found.Objects {
+	for _, found := range all {
+		for _, o := range found.Objects {
+			// An object may have been imported as another type than it was found as.
+			for _, rule := range slices.Concat(f.Recipe.Types[o.Kind.Name].Skip, f.Recipe.Skip) {
 				if o.Skipped == "" && o.Label == "" && f.holds(rule, o, all[rule.PartOf].Objects) {
 					o.Skipped = rule.Reason
 				}

@@ -4,8 +4,11 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	"terraform.local/nubes/internal/scan/collect"
+	"terraform.local/nubes/internal/scan/recipe"
 )
 
 // markUnset asks the rows which zeros of the state are real. Objects that came without a row are looked up for one.
@@ -23,10 +26,27 @@ func (f *Finder) markUnset(ctx context.Context, all map[string]Found) {
 		}
 		for _, o := range all[name].Objects {
 			for argument, path := range f.Recipe.Types[name].ZeroIfUnset {
-				if twin := withRow[o.ImportID]; twin != nil && !slices.Contains([]string{"0", "false"}, f.lookupIn(twin)(path)) {
-					o.MaybeUnset = append(o.MaybeUnset, argument)
+				if twin := withRow[o.ImportID]; twin != nil {
+					o.MaybeUnset = append(o.MaybeUnset, withoutRealZero(argument, path, f.lookupIn(twin))...)
 				}
 			}
 		}
 	}
+}
+
+// withoutRealZero returns the argument unless the row has a zero at the path. A * in both stands for each entry of a
+// list, and becomes its number.
+func withoutRealZero(argument, path string, lookup recipe.Lookup) (arguments []string) {
+	list, rest, each := strings.Cut(path, "*")
+	if !each {
+		if value := lookup(path); value == "0" || value == "false" {
+			return nil
+		}
+		return []string{argument}
+	}
+	for i := 0; lookup(list+strconv.Itoa(i)) != ""; i++ {
+		n := strconv.Itoa(i)
+		arguments = append(arguments, withoutRealZero(strings.Replace(argument, "*", n, 1), list+n+rest, lookup)...)
+	}
+	return arguments
 }

@@ -2,6 +2,7 @@ package draft
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -167,6 +168,25 @@ func (a *Argument) holdsOnly(test func(*Argument) bool) bool {
 	return !slices.ContainsFunc(Flatten([]*Argument{a}), func(inner *Argument) bool {
 		return len(inner.Objects) == 0 && inner.Written() && !test(inner)
 	})
+}
+
+// isAt reports whether a dotted name leads to the argument. Where it has no number, any element will do.
+func (a *Argument) isAt(dotted string) bool {
+	names := strings.Split(dotted, ".")
+	for _, step := range a.Path {
+		switch step := step.(type) {
+		case cty.GetAttrStep:
+			if len(names) == 0 || names[0] != step.Name {
+				return false
+			}
+			names = names[1:]
+		case cty.IndexStep:
+			if len(names) > 0 && names[0] == values.Text(step.Key) {
+				names = names[1:]
+			}
+		}
+	}
+	return len(names) == 0
 }
 
 // Hidden reports whether the argument is a secret or lies within one.

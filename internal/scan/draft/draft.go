@@ -72,6 +72,9 @@ func (d *Draft) Settle(ctx context.Context, provider *plugin.Provider, prefer Pr
 	d.repair(ctx)
 	d.confirm(ctx)
 	d.trim(ctx)
+	if d.restore(ctx) {
+		d.trim(ctx)
+	}
 	d.defuse(ctx)
 	d.encodeDocuments(ctx)
 	d.ignoreLess(ctx)

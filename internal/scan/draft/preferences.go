@@ -4,7 +4,6 @@ import (
 	"context"
 	"regexp"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -18,13 +17,16 @@ type Preferences struct {
 	// Omit is left out where the plan allows it, and OmitIf only if its value matches.
 	Omit   []string
 	OmitIf map[string]*regexp.Regexp
+	// Keep is written even at its default, since it may refer to something.
+	Keep []string
 	// KeepZeros says that an omitted argument may not mean false or 0 at creation, though no plan shows it.
 	KeepZeros bool
-	// Fill makes an argument that the import leaves unset.
+	// Fill makes an argument that the import leaves unset, or spells as no configuration may.
 	Fill map[string]recipe.Fill
 	// Hazards says, for switches that are on, what a destroy would lose by them.
 	Hazards map[string]string
-	// MaybeUnset are read as false or 0 where the cloud has them unset, and here no such zero is real.
+	// MaybeUnset are read as false or 0 where the cloud has them unset, and here no such zero is real. A name may
+	// have the number of an element: container.1.stdin.
 	MaybeUnset []string
 	// Stored holds what the object was made with, if that is known. It supplies what the cloud does not reveal.
 	Stored cty.Value
@@ -36,7 +38,7 @@ func (p Preferences) unwanted(a *Argument) bool {
 
 func (p Preferences) matchesOmitIf(a *Argument) bool {
 	for ending, pattern := range p.OmitIf {
-		if a.Nested == nil && values.EndsIn(a.Dotted, ending) && pattern.MatchString(values.Text(a.Value)) {
+		if values.EndsIn(a.Dotted, ending) && pattern.MatchString(values.TextOrJSON(a.Value)) {
 			return true
 		}
 	}
@@ -58,24 +60,28 @@ func (p Preferences) stored(a *Argument) cty.Value {
 // prepare makes the edits that need no plan.
 func (d *Draft) prepare() {
 	for _, a := range d.Arguments {
-		if fill, ok := d.prefer.Fill[a.Name]; ok && a.omitted && d.kind.Field(fill.From) != nil {
+		if fill, ok := d.prefer.Fill[a.Name]; ok && (a.omitted || slices.Contains(recipe.Paths(fill.Value), a.Name)) {
 			d.fill(a, fill)
 		}
 	}
 	for _, a := range d.All {
 		a.omitted = a.omitted || !a.Required && values.IsEmpty(a.Value) && d.prefer.matchesOmitIf(a)
-		if a.Nested == nil && slices.ContainsFunc(values.Strings(a.Value), func(text string) bool { return !utf8.ValidString(text) }) {
+		if a.Nested == nil && values.HoldsBytes(a.Value) {
 			d.unwritable = append(d.unwritable, a)
 		}
 	}
 }
 
 func (d *Draft) fill(a *Argument, fill recipe.Fill) {
-	from := d.remote.State.GetAttr(fill.From)
+	text, _ := recipe.Expand(fill.Value, func(path string) string { return values.TextAt(d.remote.State, path) })
+	from := cty.StringVal(text)
+	if d.kind.Field(fill.From) != nil {
+		from = d.remote.State.GetAttr(fill.From)
+	}
 	value, err := a.Conform(values.AsLiteral(withoutNulls(from), func(path string) bool {
 		return !slices.Contains(fill.Without, path)
 	}))
-	if err != nil || value.IsNull() || a.Nested != nil {
+	if err != nil || values.IsEmpty(value) || a.Nested != nil {
 		return
 	}
 	a.Value, a.omitted = value, false
@@ -112,7 +118,7 @@ func withoutNulls(value cty.Value) cty.Value {
 // out that default the code is the same, as the object means the same.
 func (d *Draft) dropFalseZeros(ctx context.Context) {
 	for _, a := range d.All {
-		if slices.Contains(d.prefer.MaybeUnset, a.Dotted) && (a.omitted || a.zero()) && (a.Parent == nil || a.Parent.Written()) {
+		if slices.ContainsFunc(d.prefer.MaybeUnset, a.isAt) && (a.omitted || a.zero()) && (a.Parent == nil || a.Parent.Written()) {
 			d.try(ctx, noWorse, func() {
 				a.omitted, a.Rejection = true, ""
 				d.Ignored = collect.Filter(d.Ignored, func(note Note) bool { return !note.Path.Equals(a.Path) })

@@ -38,8 +38,24 @@ func (d *Draft) trim(ctx context.Context) {
 		value, ok := defaults[a]
 		return ok && values.Equal(value, a.Value) || a.zero() && values.IsZero(value) && !d.prefer.KeepZeros
 	}
-	leaveOut(func(a *Argument) bool { return len(a.Objects) == 0 && isDefault(a) })
+	leaveOut(func(a *Argument) bool {
+		return len(a.Objects) == 0 && isDefault(a) && !slices.Contains(d.prefer.Keep, a.Dotted)
+	})
 	leaveOut(func(a *Argument) bool { return len(a.Objects) > 0 && a.holdsOnly(isDefault) })
+}
+
+// restore brings back real data that was rejected only for a conflict with what trim has left out since.
+func (d *Draft) restore(ctx context.Context) (restored bool) {
+	for _, a := range d.All {
+		if a.Rejection != "" && !a.zero() && !a.Deprecated && !d.prefer.unwanted(a) && d.verdict.planned() {
+			_, ok := d.try(ctx, noWorse, func() {
+				a.omitted, a.Rejection = false, ""
+				omit(collect.Filter(Flatten([]*Argument{a}), func(inner *Argument) bool { return !inner.Required && values.IsEmpty(inner.Value) })...)
+			})
+			restored = restored || ok
+		}
+	}
+	return restored
 }
 
 // omitWherePossible omits all the arguments that can go at no cost. It tries them together and splits the group on

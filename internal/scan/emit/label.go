@@ -83,7 +83,8 @@ type labeller struct {
 // machineMade matches the hex digits of an ID.
 var machineMade = regexp.MustCompile(`[0-9a-f]{8}`)
 
-// base is an object's own name. If it has none, it is those of the objects that it joins, or else of one that uses it.
+// base is an object's own name. If it has none, it is those of the objects that it joins, or else of one that uses it,
+// or else a detail.
 func (l labeller) base(r *Resource) string {
 	if base, ok := l.bases[r]; ok {
 		return base
@@ -92,7 +93,7 @@ func (l labeller) base(r *Resource) string {
 	if base == "" {
 		base = l.joined(r, func(parent *Resource) string {
 			// A parent that is named after this very object adds nothing.
-			if name := l.base(parent); name != l.named(r) {
+			if name := l.base(parent); l.named(parent) != "" || name != l.named(r) {
 				return name
 			}
 			return ""
@@ -104,6 +105,9 @@ func (l labeller) base(r *Resource) string {
 			if base == "" || machineMade.MatchString(base) {
 				base = cmp.Or(l.named(user), base)
 			}
+		}
+		if machineMade.MatchString(base) {
+			base = cmp.Or(SnakeCase(r.hintedDetail()), base)
 		}
 	}
 	l.bases[r] = shorten(cmp.Or(base, typename.Noun(r.Kind.Name)))
@@ -151,7 +155,7 @@ func (r *Resource) Name() string {
 // detail is what tells a nameless object from its siblings, unless a parent's name says it already.
 func (l labeller) detail(r *Resource) string {
 	parts := r.idParts()
-	if hinted := recipe.ExpandFirst(r.Provider.Recipe.Types[r.Kind.Name].Details, r.Value); hinted != "" {
+	if hinted := r.hintedDetail(); hinted != "" {
 		parts = []idPart{{value: hinted}}
 	}
 	var names []string
@@ -161,6 +165,10 @@ func (l labeller) detail(r *Resource) string {
 		}
 	}
 	return SnakeCase(strings.Join(names, " "))
+}
+
+func (r *Resource) hintedDetail() string {
+	return recipe.ExpandFirst(r.Provider.Recipe.Types[r.Kind.Name].Details, r.Value)
 }
 
 // lastPart drops what all names such as arn:aws:iam::123456789012:policy/read have in common.

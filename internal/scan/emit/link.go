@@ -38,6 +38,25 @@ type use struct {
 	rules  []recipe.Reference
 }
 
+// rank orders uses by which to keep where a cycle must be broken.
+type rank int
+
+const (
+	requiredAtTop rank = iota
+	optionalAtTop
+	nested
+)
+
+func (u use) rank() rank {
+	switch {
+	case u.path != u.argument.Name:
+		return nested
+	case u.argument.Required:
+		return requiredAtTop
+	}
+	return optionalAtTop
+}
+
 // link replaces values that belong to other objects with references, unless that is ambiguous or closes a cycle.
 func link(resources []*Resource) {
 	exports := map[string][]export{}
@@ -53,13 +72,12 @@ func link(resources []*Resource) {
 		}
 	}
 	written := collect.Filter(resources, func(r *Resource) bool { return r.Managed == "" })
-	// Where a cycle must be broken, the reference to keep is the plain one at the top.
-	for _, plain := range []bool{true, false} {
+	for _, pass := range []rank{requiredAtTop, optionalAtTop, nested} {
 		for _, r := range written {
 			rules := r.Provider.Recipe.RulesOf(r.Kind.Name).ParsedReferences()
 			for _, a := range r.Draft.All {
 				if a.Written() && a.Nested == nil && !a.Hidden() && !a.MadeUp {
-					use{leaf: leaf{path: a.Dotted}, from: r, argument: a, holder: a.Holder, rules: rules}.linkWithin(a.Value, plain, exports)
+					use{leaf: leaf{path: a.Dotted}, from: r, argument: a, holder: a.Holder, rules: rules}.linkWithin(a.Value, pass, exports)
 				}
 			}
 		}
@@ -73,8 +91,8 @@ func (r *Resource) configures(e export) bool {
 	})
 }
 
-// linkWithin links either the plain strings of a value, or the others.
-func (u use) linkWithin(value cty.Value, plain bool, exports map[string][]export) {
+// linkWithin links those strings of a value that have the rank.
+func (u use) linkWithin(value cty.Value, pass rank, exports map[string][]export) {
 	if document, encoded, ok := values.Document(value); ok && encoded.RawEquals(value) {
 		value = document
 	}
@@ -87,11 +105,11 @@ func (u use) linkWithin(value cty.Value, plain bool, exports map[string][]export
 			if values.IsKeyed(value) {
 				inner.path, inner.holder = u.path+"."+key.AsString(), value
 			}
-			inner.linkWithin(member, plain, exports)
+			inner.linkWithin(member, pass, exports)
 		}
 		return
 	}
-	if value.Type() != cty.String || plain != (u.path == u.argument.Name) {
+	if value.Type() != cty.String || u.rank() != pass {
 		return
 	}
 	u.text = value.AsString()
@@ -196,7 +214,9 @@ func (u use) names(target *Resource) bool {
 func (u use) namesParent(target *Resource) bool {
 	r := u.from
 	isParent := r.Parent == target.Object || (r.Parent == nil || target.Managed != "") && r.Provider.Recipe.Types[r.Kind.Name].HasParent(target.Kind.Name)
-	return isParent && u.argument.Parent == nil && strings.Contains(r.ImportID, u.text) &&
+	// Where the recipe says what an object is within, another argument has that text by chance.
+	byChance := slices.ContainsFunc(r.Provider.Recipe.Within, func(path string) bool { return path != u.path && r.Values[path] == u.text })
+	return isParent && !byChance && u.argument.Parent == nil && strings.Contains(r.ImportID, u.text) &&
 		!slices.Contains(r.Provider.Recipe.NameTemplates(r.Kind), "{"+u.path+"}")
 }
 

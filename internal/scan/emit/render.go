@@ -168,6 +168,9 @@ func renderSecret(v *variable) string {
 	if !v.value.IsWhollyKnown() {
 		return fmt.Sprintf("# The cloud does not reveal this one.\n# %s =\n", v.name)
 	}
+	if values.HoldsBytes(v.value) {
+		return fmt.Sprintf("# This one holds bytes that are not text.\n# %s =\n", v.name)
+	}
 	line := fmt.Sprintf("%s = %s\n", v.name, Plain(v.value))
 	switch {
 	case v.disabled:

@@ -126,7 +126,7 @@ func (c *checker) patterns(node *yamlfile.Node, keys ...string) {
 
 // keysOfSources maps the keys that only some sources take to those.
 var keysOfSources = map[string][]string{
-	"with": {"data"}, "env": {"command"}, "headers": {"get"}, "paging": {"get"}, "rows": {"data", "command", "get"},
+	"with": {"data"}, "env": {"command"}, "headers": {"get"}, "paging": {"command", "get"}, "rows": {"data", "command", "get"},
 }
 
 func (c *checker) find(find Find, node *yamlfile.Node) {
@@ -157,6 +157,9 @@ func (c *checker) find(find Find, node *yamlfile.Node) {
 	ways := collect.Filter([]string{p.Next, p.Cursor, p.Page, p.Offset}, func(way string) bool { return way != "" })
 	if node.Get("paging") != nil && (len(ways) != 1 || (p.Cursor == "") != (p.Param == "")) {
 		c.addf(node, "paging", "paging takes one of next, page, offset, and cursor with param")
+	}
+	if node.Get("paging") != nil && len(find.Command) > 0 && p.Cursor == "" {
+		c.addf(node, "paging", "a command pages only by cursor, with its flag in param")
 	}
 	c.patterns(node, "when", "unless")
 	c.placeholders(find, node)

@@ -69,7 +69,9 @@ type Type struct {
 	Parent string `yaml:"parent"`
 	// List holds the arguments of each list to make, for each parent if there is one.
 	List []map[string]string `yaml:"list"`
-	Find []Find              `yaml:"find"`
+	// Empty matches an error of the provider's list that only means that there are no objects.
+	Empty *regexp.Regexp `yaml:"empty"`
+	Find  []Find         `yaml:"find"`
 	// ImportIDs are templates of a listed object's import ID. They are tried before any guess, and proven like one.
 	ImportIDs []string `yaml:"import_ids"`
 	SecretID  bool     `yaml:"secret_id"`
@@ -100,7 +102,8 @@ type Find struct {
 
 	Get     string            `yaml:"get"`
 	Headers map[string]string `yaml:"headers"`
-	Paging  Paging            `yaml:"paging"`
+
+	Paging Paging `yaml:"paging"`
 
 	// Probe asks nobody: it tries the ID, and there is no object if the provider finds none.
 	Probe bool `yaml:"probe"`
@@ -116,11 +119,11 @@ type Find struct {
 	At yamlfile.Pos
 }
 
-// Paging says how a GET comes by its next page, if no Link header does. It has one of its ways.
+// Paging says how a command or a GET comes by its next page, if no Link header does. It has one of its ways.
 type Paging struct {
 	// Next is the path of the next page's URL in an answer.
 	Next string `yaml:"next"`
-	// Cursor is the path of a value in an answer, which is sent as the query parameter Param.
+	// Cursor is the path of a value in an answer, which is sent as the query parameter or the flag Param.
 	Cursor string `yaml:"cursor"`
 	Param  string `yaml:"param"`
 	// Page and Offset name a query parameter that counts pages or rows, until a page has none.
@@ -143,8 +146,10 @@ type Note struct {
 	Reason    string `yaml:"reason"`
 }
 
-// Fill makes an argument that the import leaves unset from the attribute From, less the members at some dotted paths.
+// Fill makes an argument that the import leaves unset, or respells one that its Value names. Value is a template of the
+// object's attributes. From is an attribute to copy instead, less the members at some dotted paths.
 type Fill struct {
+	Value   string   `yaml:"value"`
 	From    string   `yaml:"from"`
 	Without []string `yaml:"without"`
 }

@@ -84,6 +84,14 @@ func At(value cty.Value, path string) []cty.Value {
 	return found
 }
 
+// TextAt returns the one plain value at a dotted path as text, or "".
+func TextAt(object cty.Value, path string) string {
+	if found := At(object, path); len(found) == 1 {
+		return Text(found[0])
+	}
+	return ""
+}
+
 // EndsIn reports whether a dotted path is the ending, or ends in it after a dot.
 func EndsIn(path, ending string) bool {
 	rest, ok := strings.CutSuffix(path, ending)

@@ -3,7 +3,9 @@ package values
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -17,6 +19,16 @@ func Text(value cty.Value) string {
 	}
 	converted, _ := convert.Convert(value, cty.String)
 	return converted.AsString()
+}
+
+// TextOrJSON is Text, with a collection that holds anything as jsonencode writes it.
+func TextOrJSON(value cty.Value) string {
+	if !IsEmpty(value) && value.CanIterateElements() {
+		if encoded, err := stdlib.JSONEncode(value); err == nil {
+			value = encoded
+		}
+	}
+	return Text(value)
 }
 
 // IsEmpty reports whether a value is null, "" or a collection with nothing in it.
@@ -52,6 +64,11 @@ func Strings(value cty.Value) []string {
 		}
 	}
 	return found
+}
+
+// HoldsBytes reports whether a string in a value is not text, and so cannot be written as HCL.
+func HoldsBytes(value cty.Value) bool {
+	return slices.ContainsFunc(Strings(value), func(text string) bool { return !utf8.ValidString(text) })
 }
 
 // Document reads a string that holds a JSON object or array, and returns it again as jsonencode writes it.

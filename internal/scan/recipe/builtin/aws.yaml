@@ -1,5 +1,6 @@
 # docs/guides/recipes.md describes the keys.
 # A find is for a type that the provider cannot list. A data source is better than a command, which needs the AWS CLI.
+# That follows pages by itself, except where it has no paginator or --max-results turns it off.
 names: ["{tags.Name}"]
 omit: [arn, region, tags_all]
 within: [region]
@@ -47,6 +48,7 @@ types:
   aws_acmpca_certificate_authority:
     find:
       - {command: [aws, acm-pca, list-certificate-authorities, --query, "CertificateAuthorities[?Status!='DELETED'].Arn"], rows: ., id: "{row}"}
+    names: ["{tags.Name}", "{certificate_authority_configuration.0.subject.0.common_name}"]
   aws_ami:
     find:
       - {data: aws_ami_ids, with: {owners: [self]}, rows: ids, id: "{row}"}
@@ -108,7 +110,7 @@ types:
       - {command: [aws, apigatewayv2, get-stages, "--api-id={parent.id}", --query, "Items[?!ApiGatewayManaged].StageName"], rows: ., id: "{parent.id}/{row}"}
   aws_apigatewayv2_vpc_link:
     find:
-      - {command: [aws, apigatewayv2, get-vpc-links, --query, "Items[].VpcLinkId"], rows: ., id: "{row}"}
+      - {command: [aws, apigatewayv2, get-vpc-links], paging: &next_token {cursor: NextToken, param: --next-token}, rows: Items, id: "{row.VpcLinkId}"}
   aws_appautoscaling_policy:
     import_ids: ["{service_namespace}/{resource_id}/{scalable_dimension}/{name}"]
     list:
@@ -211,14 +213,15 @@ types:
       - {command: [aws, codepipeline, list-pipelines, --query, "pipelines[].name"], rows: ., id: "{row}"}
   aws_cognito_identity_pool:
     find:
-      - {command: [aws, cognito-identity, list-identity-pools, --max-results=60, --query, "IdentityPools[].IdentityPoolId"], rows: ., id: "{row}"}
+      - {command: [aws, cognito-identity, list-identity-pools, --max-results=60], paging: *next_token, rows: IdentityPools, id: "{row.IdentityPoolId}"}
+    names: ["{identity_pool_name}"]
   aws_cognito_user_group:
     parent: aws_cognito_user_pool
     find:
       - {data: aws_cognito_user_groups, with: {user_pool_id: "{parent.id}"}, rows: groups, id: "{parent.id}/{row.group_name}"}
   aws_cognito_user_pool:
     find:
-      - {command: [aws, cognito-idp, list-user-pools, --page-size=60, --query, "UserPools[].Id"], rows: ., id: "{row}"}
+      - {command: [aws, cognito-idp, list-user-pools, --max-results=60], paging: *next_token, rows: UserPools, id: "{row.Id}"}
   aws_cognito_user_pool_client:
     parent: aws_cognito_user_pool
     find:
@@ -229,6 +232,7 @@ types:
   aws_customer_gateway:
     find:
       - {command: [aws, ec2, describe-customer-gateways, --query, "CustomerGateways[?State!='deleted'].CustomerGatewayId"], rows: ., id: "{row}"}
+    names: ["{tags.Name}", "{ip_address}"]
   aws_db_instance:
     find:
       - {data: aws_db_instances, rows: instance_identifiers, id: "{row}"}
@@ -286,14 +290,15 @@ types:
     find:
       - {command: [aws, ec2, describe-transit-gateways, --query, "TransitGateways[?State!='deleted'].TransitGatewayId"], rows: ., id: "{row}"}
     exports: [association_default_route_table_id]
+    names: ["{tags.Name}", "{description}"]
   aws_ec2_transit_gateway_route_table:
     find:
-      - {data: aws_ec2_transit_gateway_route_tables, rows: ids, id: "{row}"}
+      - {data: aws_ec2_transit_gateway_route_tables, with: {filter: [{name: state, values: [available]}]}, rows: ids, id: "{row}"}
     skip:
       - {when: {default_association_route_table: ^true$}, reason: the default table comes with its gateway}
   aws_ec2_transit_gateway_vpc_attachment:
     find:
-      - {data: aws_ec2_transit_gateway_vpc_attachments, rows: ids, id: "{row}"}
+      - {data: aws_ec2_transit_gateway_vpc_attachments, with: {filter: [{name: state, values: [available, modifying, pendingAcceptance]}]}, rows: ids, id: "{row}"}
   aws_ecr_lifecycle_policy:
     parent: aws_ecr_repository
     find:
@@ -303,6 +308,8 @@ types:
   aws_ecs_cluster:
     find:
       - {data: aws_ecs_clusters, rows: cluster_arns, when: {row: "/(?P<name>[^/]+)$"}, id: "{name}"}
+    skip:
+      - {when: {name: '(^AWSBatch-.*-|_Batch_)[0-9a-f]{8}-'}, reason: its Batch compute environment makes it}
   aws_ecs_service:
     parent: aws_ecs_cluster
     list: [{cluster: "{name}"}]
@@ -317,6 +324,7 @@ types:
   aws_efs_file_system:
     find:
       - {command: [aws, efs, describe-file-systems, --query, "FileSystems[].FileSystemId"], rows: ., id: "{row}"}
+    names: ["{tags.Name}", "{creation_token}"]
   aws_efs_mount_target:
     parent: aws_efs_file_system
     find:
@@ -326,6 +334,7 @@ types:
       - {command: [aws, ec2, describe-egress-only-internet-gateways, --query, "EgressOnlyInternetGateways[].EgressOnlyInternetGatewayId"], rows: ., id: "{row}"}
   aws_eip:
     exports: [public_ip]
+    details: ["{public_ip}"]
     # These follow from the instance or gateway that uses the address.
     omit: [network_interface]
   aws_eks_addon:
@@ -340,6 +349,7 @@ types:
     parent: aws_eks_cluster
     find:
       - {data: aws_eks_node_groups, with: {cluster_name: "{parent.id}"}, rows: names, id: "{parent.id}:{row}"}
+    names: ["{tags.Name}", "{node_group_name}"]
   aws_elasticache_cluster:
     find:
       - {command: [aws, elasticache, describe-cache-clusters, --query, "CacheClusters[?!ReplicationGroupId].CacheClusterId"], rows: ., id: "{row}"}
@@ -381,6 +391,7 @@ types:
     find:
       - {command: [aws, iam, list-open-id-connect-providers, --query, "OpenIDConnectProviderList[].Arn"], rows: ., id: "{row}"}
     names: ["{url}"]
+    fill: {url: {value: "https://{url}"}}
   aws_iam_role:
     skip:
       - {when: {path: ^/aws-(service-role|reserved)/}, reason: an AWS service manages this role}
@@ -445,6 +456,7 @@ types:
   aws_lambda_permission:
     import_ids: ["{function_name}:{qualifier}/{statement_id}", "{function_name}/{statement_id}"]
     details: ["{statement_id}"]
+    empty: couldn't find resource
   aws_launch_configuration:
     find:
       - {command: [aws, autoscaling, describe-launch-configurations, --query, "LaunchConfigurations[].LaunchConfigurationName"], rows: ., id: "{row}"}
@@ -475,6 +487,7 @@ types:
   aws_prometheus_workspace:
     find:
       - {data: aws_prometheus_workspaces, rows: workspace_ids, id: "{row}"}
+    names: ["{tags.Name}", "{alias}"]
   aws_rds_cluster:
     find:
       - {data: aws_rds_clusters, rows: cluster_identifiers, id: "{row}"}
@@ -512,6 +525,7 @@ types:
   aws_route53_health_check:
     find:
       - {command: [aws, route53, list-health-checks, --query, "HealthChecks[?!LinkedService].Id"], rows: ., id: "{row}"}
+    names: ["{tags.Name}", "{fqdn}"]
   aws_route53_record:
     import_ids: ["{zone_id}_{name}_{type}_{set_identifier}", "{zone_id}_{name}_{type}"]
     names: ["{name}_{type}_{set_identifier}", "{name}_{type}"]
@@ -599,10 +613,10 @@ types:
       - {command: [aws, servicediscovery, list-services, --query, "Services[].Id"], rows: ., id: "{row}"}
   aws_sesv2_configuration_set:
     find:
-      - {command: [aws, sesv2, list-configuration-sets, --page-size=1000, --query, ConfigurationSets], rows: ., id: "{row}"}
+      - {command: [aws, sesv2, list-configuration-sets], paging: *next_token, rows: ConfigurationSets, id: "{row}"}
   aws_sesv2_email_identity:
     find:
-      - {command: [aws, sesv2, list-email-identities, --page-size=1000, --query, "EmailIdentities[].IdentityName"], rows: ., id: "{row}"}
+      - {command: [aws, sesv2, list-email-identities], paging: *next_token, rows: EmailIdentities, id: "{row.IdentityName}"}
     names: ["{email_identity}"]
   aws_sfn_state_machine:
     find:
@@ -642,7 +656,7 @@ types:
     import_ids: ["{vpc_endpoint_id}/{route_table_id}"]
   aws_vpc_peering_connection:
     find:
-      - {data: aws_vpc_peering_connections, rows: ids, id: "{row}"}
+      - {data: aws_vpc_peering_connections, with: {filter: [{name: status-code, values: [active, pending-acceptance]}]}, rows: ids, id: "{row}"}
   aws_vpc_security_group_egress_rule:
     details: ["{from_port}"]
   aws_vpc_security_group_ingress_rule:
@@ -655,10 +669,10 @@ types:
       - {command: [aws, ec2, describe-vpn-gateways, --query, "VpnGateways[?State!='deleted'].VpnGatewayId"], rows: ., id: "{row}"}
   aws_wafv2_ip_set:
     find:
-      - {command: [aws, wafv2, list-ip-sets, --scope=REGIONAL, --query, "IPSets[].join('/', [Id, Name, 'REGIONAL'])"], rows: ., id: "{row}"}
+      - {command: [aws, wafv2, list-ip-sets, --scope=REGIONAL], paging: &next_marker {cursor: NextMarker, param: --next-marker}, rows: IPSets, id: "{row.Id}/{row.Name}/REGIONAL"}
   aws_wafv2_web_acl:
     find:
-      - {command: [aws, wafv2, list-web-acls, --scope=REGIONAL, --query, "WebACLs[].join('/', [Id, Name, 'REGIONAL'])"], rows: ., id: "{row}"}
+      - {command: [aws, wafv2, list-web-acls, --scope=REGIONAL], paging: *next_marker, rows: WebACLs, id: "{row.Id}/{row.Name}/REGIONAL"}
   aws_wafv2_web_acl_rule:
     import_ids: ["{web_acl_arn},{name}"]
     on_request: aws_wafv2_web_acl holds its rules

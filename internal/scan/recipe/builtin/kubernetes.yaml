@@ -70,16 +70,28 @@ types:
       spec.job_template.spec.parallelism: row.spec.jobTemplate.spec.parallelism
       spec.job_template.spec.template.spec.automount_service_account_token: row.spec.jobTemplate.spec.template.spec.automountServiceAccountToken
       spec.job_template.spec.template.spec.enable_service_links: row.spec.jobTemplate.spec.template.spec.enableServiceLinks
+      spec.job_template.spec.template.spec.container.*.security_context.allow_privilege_escalation: row.spec.jobTemplate.spec.template.spec.containers.*.securityContext.allowPrivilegeEscalation
+      spec.job_template.spec.template.spec.init_container.*.security_context.allow_privilege_escalation: row.spec.jobTemplate.spec.template.spec.initContainers.*.securityContext.allowPrivilegeEscalation
   kubernetes_daemon_set_v1:
     find: [{<<: *in_namespace, with: {api_version: apps/v1, kind: DaemonSet, namespace: "{parent.id}"}}]
     zero_if_unset: &of_template
       spec.template.spec.automount_service_account_token: row.spec.template.spec.automountServiceAccountToken
       spec.template.spec.enable_service_links: row.spec.template.spec.enableServiceLinks
+      spec.template.spec.container.*.security_context.allow_privilege_escalation: row.spec.template.spec.containers.*.securityContext.allowPrivilegeEscalation
+      spec.template.spec.init_container.*.security_context.allow_privilege_escalation: row.spec.template.spec.initContainers.*.securityContext.allowPrivilegeEscalation
   kubernetes_deployment_v1:
     find: [{<<: *in_namespace, with: {api_version: apps/v1, kind: Deployment, namespace: "{parent.id}"}}]
     zero_if_unset: *of_template
   kubernetes_horizontal_pod_autoscaler_v2:
     find: [{<<: *in_namespace, with: {api_version: autoscaling/v2, kind: HorizontalPodAutoscaler, namespace: "{parent.id}"}}]
+    zero_if_unset: {spec.behavior.scale_down.stabilization_window_seconds: row.spec.behavior.scaleDown.stabilizationWindowSeconds}
+    # The defaults, which the provider makes the cluster spell out.
+    omit_if:
+      spec.behavior: "^\\Q[{\
+        \"scale_down\":[{\"policy\":[{\"period_seconds\":15,\"type\":\"Percent\",\"value\":100}],\
+        \"select_policy\":\"Max\",\"stabilization_window_seconds\":0}],\
+        \"scale_up\":[{\"policy\":[{\"period_seconds\":15,\"type\":\"Pods\",\"value\":4},{\"period_seconds\":15,\"type\":\"Percent\",\"value\":100}],\
+        \"select_policy\":\"Max\",\"stabilization_window_seconds\":0}]}]\\E$"
   kubernetes_ingress_v1:
     find: [{<<: *in_namespace, with: {api_version: networking.k8s.io/v1, kind: Ingress, namespace: "{parent.id}"}}]
   kubernetes_job_v1:
@@ -96,7 +108,10 @@ types:
     find: [{<<: *in_namespace, with: {api_version: policy/v1, kind: PodDisruptionBudget, namespace: "{parent.id}"}}]
   kubernetes_pod_v1:
     find: [{<<: *in_namespace, with: {api_version: v1, kind: Pod, namespace: "{parent.id}"}}]
-    zero_if_unset: {spec.automount_service_account_token: row.spec.automountServiceAccountToken}
+    zero_if_unset:
+      spec.automount_service_account_token: row.spec.automountServiceAccountToken
+      spec.container.*.security_context.allow_privilege_escalation: row.spec.containers.*.securityContext.allowPrivilegeEscalation
+      spec.init_container.*.security_context.allow_privilege_escalation: row.spec.initContainers.*.securityContext.allowPrivilegeEscalation
     omit: [spec.node_name]
   kubernetes_replication_controller_v1:
     find: [{<<: *in_namespace, with: {api_version: v1, kind: ReplicationController, namespace: "{parent.id}"}}]
@@ -160,6 +175,8 @@ types:
     find: [{<<: *in_cluster, with: {api_version: node.k8s.io/v1, kind: RuntimeClass}}]
   kubernetes_storage_class_v1:
     find: [{<<: *in_cluster, with: {api_version: storage.k8s.io/v1, kind: StorageClass}}]
+    # Unset means false to the cluster, and true to the provider.
+    fill: {allow_volume_expansion: {value: false}}
   kubernetes_validating_admission_policy_v1:
     find: [{<<: *in_cluster, with: {api_version: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy}}]
   kubernetes_validating_webhook_configuration_v1:
@@ -171,14 +188,21 @@ types:
       - <<: *in_cluster
         with: &definitions {api_version: apiextensions.k8s.io/v1, kind: CustomResourceDefinition}
         id: apiVersion=apiextensions.k8s.io/v1,kind=CustomResourceDefinition,name={row.metadata.name}
-      - <<: *in_cluster
+      - &custom
         parent: cluster_kind
-        with: &of_kind {api_version: "{parent.row.spec.group}/{parent.row.spec.versions.0.name}", kind: "{parent.row.spec.names.kind}"}
-        id: apiVersion={row.apiVersion},kind={row.kind},name={row.metadata.name}
-      - <<: *in_cluster
+        data: kubernetes_resources
+        # The rows of a custom kind have neither apiVersion nor kind.
+        when:
+          parent.row.spec.group: (?P<group>.+)
+          parent.row.spec.versions.0.name: (?P<version>.+)
+          parent.row.spec.names.kind: (?P<kind>.+)
+        with: {api_version: "{group}/{version}", kind: "{kind}"}
+        rows: objects
+        id: apiVersion={group}/{version},kind={kind},name={row.metadata.name}
+      - <<: *custom
         parent: namespaced_kind
-        with: {<<: *of_kind, namespace: "{parent.parent.id}"}
-        id: apiVersion={row.apiVersion},kind={row.kind},namespace={row.metadata.namespace},name={row.metadata.name}
+        with: {api_version: "{group}/{version}", kind: "{kind}", namespace: "{parent.parent.id}"}
+        id: apiVersion={group}/{version},kind={kind},namespace={parent.parent.id},name={row.metadata.name}
     fill:
       manifest:
         from: object

@@ -124,7 +124,7 @@ types:
         rows: .
         id: "{row}"
 
-  # The rest are only reported, so that nobody takes the code for the whole server.
+  # The provider cannot import the rest. They are reported, so that nobody takes the code for the whole server.
   postgresql_grant:
     find:
       - <<: *in_database
@@ -138,20 +138,18 @@ types:
             union all select 'tables of ' || relnamespace::regnamespace, relowner, relacl from pg_class where oid >= 16384
             union all select 'functions of ' || pronamespace::regnamespace, proowner, proacl from pg_proc where oid >= 16384) o, aclexplode(acl)
             where grantee <> owner and (grantee >= 16384 or grantee = 0 and kind ~ '^tables')) r
-    skip: &not_importable
-      - {when: {row: .}, reason: the provider cannot import this type; write its code by hand}
 
   postgresql_default_privileges:
     find:
       - <<: *in_database
         command: [psql, -XAtwc, "select json_agg(r) from (select distinct defaclrole::regrole::text as name from pg_default_acl) r"]
-    skip: *not_importable
 
   postgresql_server:
     find:
       - <<: *in_database
         command: [psql, -XAtwc, "select json_agg(r) from (select srvname as name from pg_foreign_server) r"]
-    skip: *not_importable
+    # The import of these two takes any ID, and finds nothing.
+    skip: &not_importable [{when: {row: .}, reason: the provider cannot import this type; write its code by hand}]
 
   postgresql_user_mapping:
     find:
