@@ -229,8 +229,7 @@ func TestPeersAWSRecipe(t *testing.T) {
 	s := e.site(t, tftest.AnyCLI(t))
 	o := s.scanClean(e.flags(s)...)
 	e.wantAll(t, o)
-	// Moto starts with one cluster, which AWS does not.
-	wantEqual(t, len(e.objects)+1, len(o.Imported))
+	wantEqual(t, len(e.objects), len(o.Imported))
 	wantText(t, o.resource("aws_db_instance.records"), "prevent_destroy = true")
 	wantNoText(t, o.files["aws_db_instance.tf"]+o.files["aws_rds_cluster.tf"], "skip_final_snapshot = true")
 	wantText(t, o.resource("aws_iam_openid_connect_provider.id_example"), `url = "https://id.example"`)

@@ -80,7 +80,7 @@ func TestUntidyAccountIsImportedOrReported(t *testing.T) {
 	a.run(asleep, "suspend", nil)
 	check(t, a.SetStatus(failed, sandbox.Failed))
 	check(t, a.SetStatus(busy, sandbox.InProgress))
-	// A value that the spec no longer offers.
+	// A value that the spec no longer allows.
 	oversized := a.create("rabbitmq", "old", nil)
 	check(t, a.Force(oversized, "modify", attrs{"clusterConfiguration": attrs{"replicas": 11}}))
 	want = append(want, failed, busy, oversized, a.create("pgadmin", "admin", attrs{"login": "a@example.test", "password": canary}))
@@ -104,7 +104,7 @@ func TestUntidyAccountIsImportedOrReported(t *testing.T) {
 	for address, id := range o.ids() {
 		wantEqual(t, id == asleep, strings.Contains(oneLine(o.resource(address)), "suspended = true"))
 	}
-	wantText(t, o.resource("nubes_rabbitmq.old"), "replicas = 11")
+	wantEqual(t, []string{"cluster_configuration.replicas"}, arguments(o.entry("nubes_rabbitmq.old").Removed))
 	wantText(t, o.resource("nubes_pgadmin.admin"), "password = var.pgadmin_admin_password")
 	wantText(t, o.files["nubes_postgres.tf"], "s3_uid = nubes_s3.khranilishche.id")
 	wantEqual(t, o.files, s.scan(0, "--write-secrets", "--force").files)

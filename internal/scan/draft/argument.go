@@ -156,8 +156,10 @@ func (a *Argument) Config() cty.Value {
 
 // Written reports whether the argument is in the configuration. A block with no elements never is.
 func (a *Argument) Written() bool {
-	return !a.omitted && (!a.Block || len(a.Objects) > 0) && (a.Parent == nil || a.Parent.Written())
+	return !a.omitted && (!a.Block || len(a.Objects) > 0) && a.parentWritten()
 }
+
+func (a *Argument) parentWritten() bool { return a.Parent == nil || a.Parent.Written() }
 
 func (a *Argument) removable() bool { return a.Written() && !a.Required && !a.needed }
 

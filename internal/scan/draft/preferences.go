@@ -118,7 +118,7 @@ func withoutNulls(value cty.Value) cty.Value {
 // out that default the code is the same, as the object means the same.
 func (d *Draft) dropFalseZeros(ctx context.Context) {
 	for _, a := range d.All {
-		if slices.ContainsFunc(d.prefer.MaybeUnset, a.isAt) && (a.omitted || a.zero()) && (a.Parent == nil || a.Parent.Written()) {
+		if slices.ContainsFunc(d.prefer.MaybeUnset, a.isAt) && (a.omitted || a.zero()) && a.parentWritten() {
 			d.try(ctx, noWorse, func() {
 				a.omitted, a.Rejection = true, ""
 				d.Ignored = collect.Filter(d.Ignored, func(note Note) bool { return !note.Path.Equals(a.Path) })

@@ -95,7 +95,7 @@ func (d *Draft) namesAnother(e plugin.Diagnostic, a *Argument) bool {
 // supply makes up one argument that the provider demands and the import did not yield, such as a password.
 func (d *Draft) supply(ctx context.Context) bool {
 	missing := collect.Filter(d.All, func(a *Argument) bool {
-		return a.omitted && values.IsEmpty(a.Value) && !a.Block && (a.Parent == nil || a.Parent.Written()) &&
+		return a.omitted && values.IsEmpty(a.Value) && !a.Block && a.parentWritten() &&
 			(a.Required || slices.ContainsFunc(d.verdict.rejections(), a.namedBy))
 	})
 	slices.SortStableFunc(missing, func(a, b *Argument) int {

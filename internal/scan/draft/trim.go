@@ -47,7 +47,7 @@ func (d *Draft) trim(ctx context.Context) {
 // restore brings back real data that was rejected only for a conflict with what trim has left out since.
 func (d *Draft) restore(ctx context.Context) (restored bool) {
 	for _, a := range d.All {
-		if a.Rejection != "" && !a.zero() && !a.Deprecated && !d.prefer.unwanted(a) && d.verdict.planned() {
+		if a.Rejection != "" && a.parentWritten() && !a.zero() && !a.Deprecated && !d.prefer.unwanted(a) && d.verdict.planned() {
 			_, ok := d.try(ctx, noWorse, func() {
 				a.omitted, a.Rejection = false, ""
 				omit(collect.Filter(Flatten([]*Argument{a}), func(inner *Argument) bool { return !inner.Required && values.IsEmpty(inner.Value) })...)
