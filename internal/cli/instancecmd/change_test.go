@@ -62,6 +62,16 @@ func TestDeleteKeepsToWhatInstancesNeed(t *testing.T) {
 	o.want([]any{o.now(db).Status, o.now(store).Status}, []any{sandbox.Deleted, sandbox.Deleted})
 }
 
+func TestDeleteThatMustWaitIsNoSuccess(t *testing.T) {
+	o := newOperator(t)
+	o.Sandbox = must(sandbox.New(sandbox.Options{Retention: true}))
+	vapp := must(o.Put("vapp", "group", nil))
+	o.nubes("instance delete group --yes", 1, "14 days", "still in the cloud")
+	o.want(o.now(vapp).Status, sandbox.Suspended)
+	o.Advance(15 * 24 * time.Hour)
+	o.nubes("instance delete group --yes", 0, "deleted")
+}
+
 func TestRunIsRefusedWhereTheProviderWouldRefuse(t *testing.T) {
 	o := newOperator(t)
 	db, _ := o.shop()

@@ -32,7 +32,7 @@ func TestListAndItsFilters(t *testing.T) {
 		o.want(o.listed(flags), want)
 	}
 	o.nubes("instance list --service postgress", 2, "postgres")
-	o.nubes("instance list --status runing", 0, `No instance has the status "runing"`)
+	o.nubes("instance list --status runnin", 0, `No instance has the status "runnin"`)
 }
 
 func TestSkipStateLeavesOutOnlyWhatIsManaged(t *testing.T) {
