@@ -125,6 +125,7 @@ func (o *operator) shop() (db, store string) {
 	db = must(o.Create("postgres", "db", sandbox.Params{
 		"backupConfiguration": map[string]any{"s3Uid": store, "incrementCount": 0},
 		"postgresConf":        map[string]any{"log_connections": "off", "log_disconnections": "off", "max_connections": 100},
+		"mtlsConfiguration":   map[string]any{"certCA": "", "certServer": ""},
 		"accessConfiguration": map[string]any{"masterIpSpace": "no-needed", "slaveIpSpace": "no-needed"},
 	}))
 	o.want(o.Run(db, "create_user", sandbox.Params{"username": "app", "role": "ddl_user"}), nil)
