@@ -24,13 +24,13 @@ params:
 
   # Placement and size.
   resourceRealm: {description: "The platform to run on; the nubes_realms data source lists those of the account.", value_list: open, realm: true}
-  cpu: {description: "CPU of each node, in millicores."}
-  memory: {description: "Memory of each node, in MB."}
-  disk: {description: "Disk of each node, in GB."}
+  cpu: {description: "CPU of each node, in millicores.", size: true}
+  memory: {description: "Memory of each node, in MB.", size: true}
+  disk: {description: "Disk of each node, in GB.", size: true}
   replicas: {description: Number of nodes.}
-  resourceCPU: {description: "CPU of each pod, in millicores."}
-  resourceMemory: {description: "Memory of each pod, in MB."}
-  resourceDisk: {description: "Disk, in GB."}
+  resourceCPU: {description: "CPU of each pod, in millicores.", size: true}
+  resourceMemory: {description: "Memory of each pod, in MB.", size: true}
+  resourceDisk: {description: "Disk, in GB.", size: true}
   resourceInstances: {description: Number of pods.}
   version: {description: Version of the software., value_list: open}
   appVersion: {description: Version of the software., value_list: open}

@@ -9,9 +9,9 @@ operations:
 params:
   vappUid: {description: The vApp that holds the VM.}
   vmName: {description: Name of the VM.}
-  vmCpu: {description: "CPU, in cores."}
-  vmRam: {description: "Memory, in GB."}
-  vmDisk: {description: "An extra disk, in GB. The image fixes the system disk."}
+  vmCpu: {description: "CPU, in cores.", size: true}
+  vmRam: {description: "Memory, in GB.", size: true}
+  vmDisk: {description: "An extra disk, in GB. The image fixes the system disk.", size: true}
   imageVm: {description: "The image, such as Ubuntu_22-20G, Debian_13-20G or RockyLinux_9-16G-cloudinit.", value_list: open}
   userLogin: {description: The SSH account.}
   userPublicKey:

@@ -39,6 +39,8 @@ type ParamTraits struct {
 	// Immutable marks a value that modify takes but cannot change.
 	Immutable bool `yaml:"immutable"`
 	GrowOnly  bool `yaml:"grow_only"`
+	// Size marks a number that only sizes the instance, so that no output and no secret follows it.
+	Size bool `yaml:"size"`
 	// FloorWhen is the path of a switch. While it is on, the platform may raise the value by itself.
 	FloorWhen string `yaml:"floor_when"`
 	// AccessList marks a list that admits everyone when empty, and so must never be guessed.

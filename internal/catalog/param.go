@@ -86,6 +86,10 @@ func (p *Param) Sensitive() bool {
 	return p.Secret || p.Unreadable || p.Kind == JSON && slices.ContainsFunc(p.Members, (*Param).Sensitive)
 }
 
+// NeedsJSON reports whether a list or a map is written as JSON text only. To take both, an attribute must be dynamic,
+// and a CLI prints the state of such a one in its own debug log.
+func (p *Param) NeedsJSON() bool { return (p.Kind == JSON || p.Kind == List) && p.Sensitive() }
+
 // Params are the parameters of one operation or object.
 type Params []*Param
 

@@ -30,6 +30,13 @@ func (v values) shows(param *catalog.Param) bool {
 }
 
 func (v values) attribute(param *catalog.Param) hclwrite.Tokens {
+	if param.NeedsJSON() && !param.IsMember() {
+		return hclwrite.TokensForFunctionCall("jsonencode", v.plain(param))
+	}
+	return v.plain(param)
+}
+
+func (v values) plain(param *catalog.Param) hclwrite.Tokens {
 	if service, label := v.referent(v.catalog, param); service != nil {
 		return v.idOf(service, label, instanceName(service, label))
 	} else if param.IsReference() || param.IsUUID() {

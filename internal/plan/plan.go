@@ -78,11 +78,10 @@ func (p *Plan) Moves(paths []string) bool {
 		slices.ContainsFunc(p.Changed, func(path string) bool { return slices.Contains(paths, path) })
 }
 
-// OnlyResizes reports whether all that the plan does is to change numbers.
+// OnlyResizes reports whether all that the plan does is to change sizes.
 func (p *Plan) OnlyResizes() bool {
 	return p.Action == Update && !p.MayReplace && len(p.Steps) == 1 && p.Runs(catalog.Modify) && !slices.ContainsFunc(p.Changed, func(path string) bool {
-		leaf := p.Desired.Type.Params.Find(path)
-		return leaf.Kind != catalog.Int || leaf.Sensitive()
+		return !p.Desired.Type.Params.Find(path).Size
 	})
 }
 

@@ -33,6 +33,7 @@ func (m *maker) run() {
 		}
 		return
 	}
+	m.what = "the " + m.Type.Operation.Name + " of the instance " + instance.Describe()
 	operation, described := m.operationOf(instance)
 	if operation == nil {
 		return

@@ -17,7 +17,7 @@ func (p *Provider) action(name string, diags *diagnostics) *resource {
 func (p *Provider) ValidateActionConfig(_ context.Context, req *tfprotov6.ValidateActionConfigRequest) (*tfprotov6.ValidateActionConfigResponse, error) {
 	var diags diagnostics
 	if r := p.action(req.ActionType, &diags); r != nil {
-		p.findMisspeltKeys(&diags)
+		p.findMisspeltKeys(req.ActionType, &diags)
 		r.validate(diags.decode(r.schema(), req.Config), &diags)
 	}
 	return &tfprotov6.ValidateActionConfigResponse{Diagnostics: diags}, nil

@@ -12,11 +12,18 @@ var attributeTypes = map[catalog.Kind]attributeType{
 	catalog.Int: numberType, catalog.Bool: flagType, catalog.Object: objectType, catalog.JSON: documentType, catalog.List: documentType,
 }
 
+func typeOf(param *catalog.Param) attributeType {
+	if param.NeedsJSON() {
+		return textType
+	}
+	return attributeTypes[param.Kind]
+}
+
 // paramAttributes turns parameters into attributes. complete says what each is in the type at hand, or drops it.
 func paramAttributes(params catalog.Params, complete func(*catalog.Param, *attribute) (keep bool)) attributes {
 	as := attributes{}
 	for _, param := range params {
-		a := attribute{description: param.Description, sensitive: param.Confidential(), kind: attributeTypes[param.Kind]}
+		a := attribute{description: param.Description, sensitive: param.Confidential(), kind: typeOf(param)}
 		if param.Kind == catalog.Object {
 			a.members = paramAttributes(param.Members, complete)
 		}
@@ -82,6 +89,8 @@ func form(param *catalog.Param) string {
 	switch {
 	case param.IsReference():
 		parts = append(parts, "An instance's UUID or name.")
+	case param.NeedsJSON() && len(param.Members) == 0:
+		parts = append(parts, "JSON text, as from `jsonencode`.")
 	case param.Kind == catalog.List:
 		parts = append(parts, "A list, or its JSON, or a comma-separated text.")
 	case param.Kind == catalog.JSON && len(param.Members) > 0:
@@ -114,7 +123,11 @@ func members(param *catalog.Param) string {
 	if param.Repeated {
 		shape = "A list of objects"
 	}
-	return fmt.Sprintf("%s, or its JSON, with the keys %s.", shape, strings.Join(keys, ", "))
+	spelling := "or its JSON"
+	if param.NeedsJSON() {
+		spelling = "in `jsonencode`"
+	}
+	return fmt.Sprintf("%s, %s, with the keys %s.", shape, spelling, strings.Join(keys, ", "))
 }
 
 // origin says where the value comes from when the user gives none.

@@ -76,7 +76,7 @@ func (f field) setIn(values object, value tftypes.Value) {
 
 // holding is the field's value for nil or tftypes.UnknownValue.
 func (f field) holding(content any) tftypes.Value {
-	return tftypes.NewValue(shapes[attributeTypes[f.Kind]], content)
+	return tftypes.NewValue(shapes[typeOf(f.Param)], content)
 }
 
 // read turns an attribute's value into the parameter's.

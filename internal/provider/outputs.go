@@ -187,8 +187,6 @@ func (d *display) outputs() {
 		d.credentials()
 	case d.Kind != catalog.InstanceType:
 	case d.OnlyResizes():
-		d.planned.setUnknown(stateOut)
-		d.planned.setUnknown(stateOut + flat)
 		for _, path := range d.Changed {
 			code, _, _ := strings.Cut(path, ".")
 			d.unknownElement(stateParams, code)

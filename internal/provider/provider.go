@@ -14,6 +14,7 @@ import (
 
 	"terraform.local/nubes/internal/catalog"
 	"terraform.local/nubes/internal/plan"
+	"terraform.local/nubes/internal/provider/keycheck"
 )
 
 // Provider is the plugin's server.
@@ -22,7 +23,8 @@ type Provider struct {
 	offer func() (*offer, error)
 	// session is nil until the provider is configured.
 	session atomic.Pointer[session]
-	// checkKeys reads the configuration's files.
+	// misspelt holds the keys in the configuration's files that have yet to be reported. checkKeys finds them.
+	misspelt  []keycheck.Finding
 	checkKeys sync.Once
 
 	mu sync.Mutex

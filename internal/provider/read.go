@@ -25,6 +25,7 @@ func (p *Provider) ReadResource(ctx context.Context, req *tfprotov6.ReadResource
 	}
 	record, options := r.record(s, prior, object{}, m), s.options(ctx, reading, prior, nil, &diags)
 	defer func() { diags.about(record.Object()) }()
+	r.warnOfLog(s, record, &diags)
 	read := s.Refresh
 	if r.isThin(prior) {
 		read = s.Import
@@ -50,6 +51,18 @@ func (p *Provider) ReadResource(ctx context.Context, req *tfprotov6.ReadResource
 		s.refreshed.Store(reading.Record.Object(), true)
 	}
 	return resp, nil
+}
+
+// warnOfLog says that free text has reached the CLI's debug log, which no provider can prevent.
+func (r *resource) warnOfLog(s *session, record *plan.Record, diags *diagnostics) {
+	for _, f := range r.fields {
+		if text := record.Values[f.Path].Text; s.logging && f.FreeText && typeOf(f.Param) == documentType && len(text) > len("{}") && cliLogsState() {
+			s.toldOfLog.Do(func() {
+				diags.addWarning("The CLI's log holds free text", "At this level the CLI's own log prints "+f.label()+" and its like from state. Do not share that log. "+
+					"TF_LOG_PROVIDER in place of TF_LOG gives the provider's alone, and "+f.writeOnly+" keeps the value out of both state and log.", nil)
+			})
+		}
+	}
 }
 
 // isThin reports whether a state holds only what an import leaves, ours or the existing provider's.

@@ -33,7 +33,8 @@ func TestSecretsReachNoPlanLogOrDiagnostic(t *testing.T) {
 				block("pgadmin", "ui", `login = "a@example.com"`, `password = "planted-top"`) +
 				dummy("it", "duration_ms = "+sleep, `bodymessage = "planted-unflagged"`, `map_example = { secret = "planted-nested" }`) +
 				block("clickhouse", "files", noAccess, backups, `clickhouse_files_configuration = jsonencode([{ path = "a.xml", xmlConfig = "<a>planted-item</a>" }])`) +
-				block("flask", "app", `json_env = jsonencode({ DB_PASSWORD = nubes_postgres_user.app.password, URL = "postgres://app:${nubes_postgres_user.app.password}@db/x" })`) +
+				block("flask", "app", `json_env_wo = { DB_PASSWORD = nubes_postgres_user.app.password, URL = nubes_postgres_user.app.uri }`) +
+				block("nodejs", "stored", `json_env = { MODE = "live" }`) +
 				child("k8s_openbao_secrets", "it", set("k8s_openbao_id", store), `kv_name = "apps"`, `secret_data = jsonencode({ key = "planted-data" })`))
 		}
 		config("0")
@@ -61,6 +62,7 @@ func TestSecretsReachNoPlanLogOrDiagnostic(t *testing.T) {
 		config("1")
 		failures := w.ApplyFails()
 		failures.WantError(t, "echo (sensitive) (sensitive) (sensitive)")
+		failures.WantWarning(t, "log holds free text", "json_env_wo")
 		log := w.Read("trace.log")
 		wantNone(t, "the log", log, secrets...)
 		wantEqual(t, "whether the log has the stages", strings.Contains(log, `create of "db" (`+db.UID+"): stage 1"), true)

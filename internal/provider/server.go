@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -15,6 +16,12 @@ func logging() bool {
 	return slices.ContainsFunc(os.Environ(), func(variable string) bool {
 		return strings.HasPrefix(variable, "TF_LOG") && !strings.HasSuffix(strings.ToLower(variable), "=off")
 	})
+}
+
+// cliLogsState reports whether the CLI writes its own debug log, in which it prints the state of dynamic attributes.
+func cliLogsState() bool {
+	level := strings.ToUpper(cmp.Or(os.Getenv("TF_LOG_CORE"), os.Getenv("TF_LOG")))
+	return !slices.Contains([]string{"", "OFF", "ERROR", "WARN", "INFO"}, level)
 }
 
 // Serve runs the plugin until the CLI ends it.

@@ -22,8 +22,8 @@ type session struct {
 
 	// refreshed holds the objects that were read and not yet planned. An apply plans again without reading.
 	refreshed sync.Map
-	// toldOfUnknown is done once a listing has named the instances of services that the catalog lacks.
-	toldOfUnknown sync.Once
+	// These warnings are given once: of the instances of services that the catalog lacks, and of the CLI's debug log.
+	toldOfUnknown, toldOfLog sync.Once
 }
 
 func (s *session) online() bool { return s != nil && s.Engine != nil }

@@ -3,6 +3,7 @@ package provider
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,7 +18,7 @@ const invalidValue = "Invalid value"
 func (p *Provider) ValidateResourceConfig(_ context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
 	var diags diagnostics
 	if r := p.resource(req.TypeName, &diags); r != nil {
-		p.findMisspeltKeys(&diags)
+		p.findMisspeltKeys(req.TypeName, &diags)
 		config := diags.decode(r.schema(), req.Config)
 		r.validate(config, &diags)
 		if r.Kind == catalog.SubresourceType || r.Kind == catalog.OperationType {
@@ -34,15 +35,23 @@ func (p *Provider) ValidateResourceConfig(_ context.Context, req *tfprotov6.Vali
 
 // findMisspeltKeys reads the configuration's files once, before the provider is configured. That happens in validate, plan
 // and test, and never when a saved plan is applied, whose files may have changed since.
-func (p *Provider) findMisspeltKeys(diags *diagnostics) {
+func (p *Provider) findMisspeltKeys(typeName string, diags *diagnostics) {
 	if p.session.Load() != nil {
 		return
 	}
 	p.checkKeys.Do(func() {
 		o, _ := p.offer() // the caller has found its type there
-		for _, finding := range keycheck.Check(".", o.catalog) {
+		p.misspelt = keycheck.Check(".", o.catalog)
+	})
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	// The CLI shows the block that is being validated, and tells only its type.
+	p.misspelt = slices.DeleteFunc(p.misspelt, func(finding keycheck.Finding) bool {
+		isOwn := strings.Contains("."+finding.Address, "."+typeName+".")
+		if isOwn {
 			diags.addError("Unknown key", finding.String(), nil)
 		}
+		return isOwn
 	})
 }
 
