@@ -229,6 +229,15 @@ topology_template:
 	want(t, texts(m.Outputs), map[string]string{"labels": `{"tier":"web"}`, "most": "4", "note": "kept"})
 }
 
+func TestAnArtifactPathMayStartAtTheRoot(t *testing.T) {
+	m := files{
+		"main.yaml":         "imports: [types/web.yaml]\ntopology_template: { node_templates: { a: { type: Web } } }",
+		"types/web.yaml":    "node_types: { Web: { interfaces: { Standard: { create: /scripts/create.sh } } } }",
+		"scripts/create.sh": "true",
+	}.compile(t, compile.Options{})
+	wantIn(t, nodeOf(t, m, "a").Operations["Standard.create"].Entry, "create.sh")
+}
+
 func TestEachNodeFindsItsOwnTarget(t *testing.T) {
 	tree := files{"main.yaml": "topology_template:\n  node_templates:\n" + repeated(3, `
     vm%[1]d: { type: Compute, capabilities: { host: { properties: { name: h%[1]d } } } }
