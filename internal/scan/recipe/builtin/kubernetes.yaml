@@ -3,6 +3,11 @@
 within: [metadata.namespace]
 omit_if: {generate_name: ^$}
 
+commands:
+  env:
+    KUBECONFIG: ["{provider.config_path}", "{env.KUBE_CONFIG_PATH}", "{env.KUBE_CONFIG_PATHS}"]
+  not_with: [config_context, config_context_auth_info, config_context_cluster, config_paths, host]
+
 references:
   metadata.namespace: kubernetes_namespace_v1
   service.namespace: kubernetes_namespace_v1
@@ -189,20 +194,16 @@ types:
         with: &definitions {api_version: apiextensions.k8s.io/v1, kind: CustomResourceDefinition}
         id: apiVersion=apiextensions.k8s.io/v1,kind=CustomResourceDefinition,name={row.metadata.name}
       - &custom
-        parent: cluster_kind
-        data: kubernetes_resources
-        # The rows of a custom kind have neither apiVersion nor kind.
-        when:
-          parent.row.spec.group: (?P<group>.+)
-          parent.row.spec.versions.0.name: (?P<version>.+)
-          parent.row.spec.names.kind: (?P<kind>.+)
-        with: {api_version: "{group}/{version}", kind: "{kind}"}
-        rows: objects
-        id: apiVersion={group}/{version},kind={kind},name={row.metadata.name}
+        # The data source leaves out the names of custom resources.
+        parent: custom_kind
+        command: [kubectl, get, --all-namespaces, --output=json, --, "{parent.id}"]
+        rows: items
+        when: {row.metadata.namespace: ^$}
+        id: apiVersion={row.apiVersion},kind={row.kind},name={row.metadata.name}
       - <<: *custom
-        parent: namespaced_kind
-        with: {api_version: "{group}/{version}", kind: "{kind}", namespace: "{parent.parent.id}"}
-        id: apiVersion={group}/{version},kind={kind},namespace={parent.parent.id},name={row.metadata.name}
+        when: {row.metadata.namespace: .}
+        unless: {row.metadata.namespace: ^kube-}
+        id: apiVersion={row.apiVersion},kind={row.kind},namespace={row.metadata.namespace},name={row.metadata.name}
     fill:
       manifest:
         from: object
@@ -220,14 +221,5 @@ types:
     secrets: [manifest.data, manifest.stringData]
 
 parents:
-  # A kind is asked for in the first of its versions.
-  cluster_kind:
-    find:
-      - <<: *in_cluster
-        with: *definitions
-        when: {row.spec.scope: ^Cluster$}
-  namespaced_kind:
-    find:
-      - <<: *in_namespace
-        with: *definitions
-        when: {row.spec.scope: ^Namespaced$}
+  custom_kind:
+    find: [{<<: *in_cluster, with: *definitions}]
