@@ -121,10 +121,26 @@ func (p *Provider) importAndRead(ctx context.Context, of *Resource, request impo
 		return nil, Diagnostics{{Summary: fmt.Sprintf("the import yields %d objects, and an import block takes one", count)}}
 	}
 	stub := imported.Resources[0]
+	return p.read(ctx, of, readRequest{State: stub.State, Private: stub.Private, Identity: stub.Identity})
+}
+
+// Refresh reads an object again.
+func (p *Provider) Refresh(ctx context.Context, of *Resource, prior *Object) (*Object, error) {
+	state, err := encode(prior.State, of.Type)
+	if err != nil {
+		return nil, err
+	}
+	identity, err := encodeIdentity(prior.Identity, of)
+	if err != nil {
+		return nil, err
+	}
+	return p.read(ctx, of, readRequest{State: state, Private: prior.private, Identity: identity})
+}
+
+func (p *Provider) read(ctx context.Context, of *Resource, request readRequest) (*Object, error) {
+	request.Type, request.Meta, request.Capabilities = of.Name, p.meta, capabilities
 	var read readResponse
-	if err := p.call(ctx, rpcRead, of, readRequest{
-		Type: of.Name, State: stub.State, Private: stub.Private, Identity: stub.Identity, Meta: p.meta, Capabilities: capabilities,
-	}, &read); err != nil {
+	if err := p.call(ctx, rpcRead, of, request, &read); err != nil {
 		return nil, err
 	}
 	if err := read.Diagnostics.errors().orNil(); err != nil {

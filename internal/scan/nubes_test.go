@@ -41,6 +41,9 @@ func TestAccountWithEveryServicePlansClean(t *testing.T) {
 		`db_name = "shop" db_owner = nubes_postgres_user.postgres_main_app.username postgres_id = nubes_postgres.postgres_main.id`)
 	wantText(t, o.resource("nubes_postgres.postgres_main"), "s3_uid = nubes_s3.s3_main.id", "ssl_required = false")
 	wantText(t, o.files["nubes_kafka_user.tf"], "name_topic = nubes_kafka_topic.kafka_main_orders.name_topic")
+	o.wantBody("nubes_zones_v2_record.mail", `record_name = "mail" zones_v2_id = nubes_zones_v2.zones_v2_main.id record_type = "TXT"
+		record_input = [{ record = "v=spf1 $${x} -all" }]`)
+	wantNoText(t, strings.Join(slices.Collect(maps.Values(o.files)), ""), "jsonencode")
 	// Other services have a database of that name.
 	wantText(t, o.files["nubes_mongodb_user.tf"], `db_name = "shop"`)
 	wantNoText(t, o.files["nubes_zones_v2.tf"], "records")

@@ -27,6 +27,11 @@ func (d *Draft) encodeDocuments(ctx context.Context) {
 	}
 }
 
+// retyped reports whether the argument is a list or a map, where the state has JSON.
+func (a *Argument) retyped() bool {
+	return a.Dynamic() && a.Written() && a.Value.Type() != cty.String && a.Holder.GetAttr(a.Name).Type() == cty.String
+}
+
 // mayChangeType is false within a collection, whose elements must all have one type.
 func (a *Argument) mayChangeType() bool {
 	for outer := a.Parent; outer != nil; outer = outer.Parent {

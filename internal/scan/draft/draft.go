@@ -90,6 +90,13 @@ func (d *Draft) check(ctx context.Context) verdict {
 	if err := d.provider.Validate(ctx, d.kind, config); err != nil {
 		return invalidBy(err)
 	}
+	// A CLI reads before each plan. That is slow, so it is done only where a provider may go by it: it may keep the
+	// state's spelling of a value in a plan, but not in an apply, which has no read.
+	if slices.ContainsFunc(d.All, (*Argument).retyped) {
+		if _, err := d.provider.Refresh(ctx, d.kind, d.remote); err != nil {
+			return verdict{failure: err}
+		}
+	}
 	plan, err := d.provider.Plan(ctx, d.kind, d.remote, d.withoutIgnored(config))
 	if refused, ok := errors.AsType[plugin.Diagnostics](err); ok {
 		return verdict{refused: refused}

@@ -112,14 +112,15 @@ func (d *Draft) defaults(ctx context.Context) map[*Argument]cty.Value {
 	return found
 }
 
-// planCreation returns null if there is no plan. A refusal, as of a name that is taken, may come with one.
+// planCreation returns null if there is no plan. A refusal, as of a name that is taken, may come with one, or only
+// with the configuration that it was given.
 func (d *Draft) planCreation(ctx context.Context) (cty.Value, verdict) {
 	config := d.config()
 	if err := d.provider.Validate(ctx, d.kind, config); err != nil {
 		return cty.NullVal(d.kind.Type), invalidBy(err)
 	}
 	plan, err := d.provider.Plan(ctx, d.kind, nil, config)
-	if plan.State.IsNull() {
+	if plan.State.IsNull() || err != nil && plan.State.RawEquals(config) {
 		return cty.NullVal(d.kind.Type), invalidBy(err)
 	}
 	return plan.State, verdict{}
