@@ -23,8 +23,7 @@ import (
 // repeated from validate to undeploy.
 type group struct {
 	env *cmdutil.Env
-	// ballast is never touched, so it takes no memory. It puts off the first collections, which would find a compiler's
-	// data all in use, and take a third of a short run.
+	// ballast puts off the first collections of garbage, which would find the compiler's data all in use.
 	ballast []byte
 
 	templates, importPath, tags, use, inputs, inputFiles []string
