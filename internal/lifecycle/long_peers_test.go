@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"testing"
 
+	"terraform.local/nubes/internal/plan"
 	"terraform.local/nubes/internal/sandbox"
 )
 
@@ -43,4 +44,34 @@ func TestPeersNoDataGoesUnasked(t *testing.T) { removeAtRandomOften(t, 1000, 400
 
 func TestPeersNoObjectIsForgottenWhenAFieldOfAnAnswerHasAnotherType(t *testing.T) {
 	surviveDamage(t, nil, "planted", json.Number("7"), true, []any{}, map[string]any{"planted": "planted"})
+}
+
+func TestPeersEveryTypeIsMadeAndDeletedUnderManyQuirksAtOnce(t *testing.T) {
+	t.Parallel()
+	for platform, quirks := range map[string][]sandbox.Quirk{
+		"strict":    strict,
+		"transient": sandbox.Transients(),
+		"terse": {
+			sandbox.TextValues, sandbox.OmittedSecrets, sandbox.HiddenSubresources, sandbox.BlankParts, sandbox.NoServiceID, sandbox.ActiveStatuses,
+			sandbox.OtherVaultField, sandbox.OtherIDs, sandbox.BrokenForms, sandbox.OddStatuses, sandbox.FewOperations, sandbox.False500,
+		},
+	} {
+		for _, kind := range services.ResourceTypes() {
+			t.Run(platform+"/"+kind.Name, func(t *testing.T) {
+				usually(t, func(w *world) {
+					f, pr := exampleOf(kind), w.project()
+					for _, b := range f {
+						b.Policy = deleting
+					}
+					pr.settle(f)
+					pr.settle(nil)
+					for _, left := range w.alive("", "") {
+						if plan.CanDelete(services.ResourceType(left.Service)) {
+							w.t.Errorf("%s is %s after %v; the warnings: %q", left.Name, left.Status, left.Ran(), w.warnings)
+						}
+					}
+				}, quirks...)
+			})
+		}
+	}
 }
