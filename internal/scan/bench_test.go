@@ -37,6 +37,7 @@ func BenchmarkScanAWS(b *testing.B) {
 		e.wantAll(b, o)
 		s.wantImportsOnly(o)
 		b.ReportMetric(usage.PeakMiB, "own-MiB")
+		b.ReportMetric(usage.CPU.Seconds()/float64(b.N), "own-cpu-s")
 		b.ReportMetric(usage.AllMiB, "all-MiB")
 		b.ReportMetric(float64(len(o.Imported)), "resources")
 		b.ReportMetric(float64(len(o.Imported)), "clean")

@@ -127,18 +127,21 @@ func TestEarlierScanSurvivesWhenNoListWorks(t *testing.T) {
 
 func TestReportOfTheFirstFormatStillOpens(t *testing.T) {
 	s := anyToySite(t, smallCloud())
-	fixture, err := os.ReadFile("testdata/scan-report-v1.json")
-	check(t, err)
-	var report scan.Report
-	check(t, json.Unmarshal(fixture, &report))
-	again, err := json.MarshalIndent(report, "", "  ")
-	check(t, err)
-	wantEqual(t, string(fixture), string(again)+"\n")
+	// The first is as released, and the second has the optional keys that came later.
+	for _, name := range []string{"scan-report-v1.json", "scan-report-v1-optional.json"} {
+		fixture, err := os.ReadFile(filepath.Join("testdata", name))
+		check(t, err)
+		var report scan.Report
+		check(t, json.Unmarshal(fixture, &report))
+		again, err := json.MarshalIndent(report, "", "  ")
+		check(t, err)
+		wantEqual(t, string(fixture), string(again)+"\n")
 
-	s.Write(scan.ReportFile, string(fixture))
-	s.Write("toy_vault.tf", "# from the earlier scan\n")
-	if _, kept := s.scan(0, "--force").files["toy_vault.tf"]; kept {
-		t.Error("a file of the earlier scan was kept")
+		s.Write(scan.ReportFile, string(fixture))
+		s.Write("toy_vault.tf", "# from the earlier scan\n")
+		if _, kept := s.scan(0, "--force").files["toy_vault.tf"]; kept {
+			t.Error("a file of the earlier scan was kept")
+		}
 	}
 	s.Write(scan.ReportFile, `{"version": 2}`)
 	wantText(t, s.scan(1, "--force").Stderr, "from a newer nubes")

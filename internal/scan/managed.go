@@ -13,6 +13,7 @@ import (
 	"terraform.local/nubes/internal/scan/discover"
 	"terraform.local/nubes/internal/scan/draft"
 	"terraform.local/nubes/internal/scan/emit"
+	"terraform.local/nubes/internal/scan/typename"
 	"terraform.local/nubes/internal/scan/values"
 )
 
@@ -38,7 +39,7 @@ func (s *session) managedAs(r *emit.Resource) string {
 }
 
 func (s *session) instanceOf(o *discover.Object) *instance {
-	kin := family(o.Kind.Name)
+	kin := typename.Family(o.Kind.Name)
 	if len(s.managed.instances[kin]) == 0 {
 		return nil
 	}

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"terraform.local/nubes/internal/scan/collect"
+	"terraform.local/nubes/internal/scan/typename"
 )
 
 const (
@@ -36,11 +36,6 @@ type instance struct {
 	// inFolder says that the code to be written may refer to it.
 	inFolder bool
 }
-
-var typeVersion = regexp.MustCompile(`_v\d+(beta\d+)?$`)
-
-// family is the same for the versions of a type, which manage the same objects.
-func family(typeName string) string { return typeVersion.ReplaceAllString(typeName, "") }
 
 func newManaged() *managed {
 	return &managed{instances: map[string][]*instance{}, byText: map[[2]string][]*instance{}, addresses: map[string]bool{}}
@@ -89,7 +84,7 @@ func (m *managed) add(from io.Reader, name string, ofFolder bool) error {
 
 func (m *managed) index(i *instance) {
 	const longestKey = 2048
-	kin := family(i.typeName)
+	kin := typename.Family(i.typeName)
 	m.instances[kin] = append(m.instances[kin], i)
 	for name, raw := range i.Attributes {
 		if len(raw) <= longestKey && raw[0] != '{' && raw[0] != '[' {

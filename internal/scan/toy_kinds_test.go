@@ -153,6 +153,6 @@ func sameData(state, plan tftypes.Value) bool {
 	if plan.IsNull() || plan.Type().Is(tftypes.String) {
 		return plan.IsNull() || sameJSON(state, plan)
 	}
-	parsed, err := tftypes.ValueFromJSON([]byte(textOf(state)), plan.Type())
+	parsed, err := tftypes.ValueFromJSONWithOpts([]byte(textOf(state)), plan.Type(), tftypes.ValueFromJSONOpts{})
 	return err == nil && parsed.Equal(plan)
 }

@@ -6,7 +6,10 @@ import (
 	"strings"
 )
 
-var version = regexp.MustCompile(`_v\d+$`)
+var version = regexp.MustCompile(`_v\d+(beta\d+)?$`)
+
+// Family is the same for the versions of a type, which manage the same objects.
+func Family(name string) string { return version.ReplaceAllString(name, "") }
 
 // Words splits a type's name, without the provider's prefix.
 func Words(name string) []string {
@@ -16,7 +19,7 @@ func Words(name string) []string {
 
 // Noun is the last word of a name, before any version: kubernetes_role_v1 has "role".
 func Noun(name string) string {
-	name = version.ReplaceAllString(name, "")
+	name = Family(name)
 	return name[strings.LastIndex(name, "_")+1:]
 }
 
