@@ -200,9 +200,11 @@ func TestPeersAWSCampus(t *testing.T) {
 	t.Parallel()
 	e := newEstate(t, "aws_campus.py")
 	o := e.scanInEachCLI(t)
-	// Moto leaves out attributes of the first three that AWS itself reports.
-	wantEqual(t, []string{"aws_cloudwatch_log_metric_filter.errors", "aws_lb.portal", "aws_nat_gateway.nat", "aws_secretsmanager_secret.campus_ldap"},
-		slices.Sorted(maps.Keys(o.ignored())))
+	// Moto leaves out attributes of the filter, the balancer and the gateway that AWS itself reports.
+	wantEqual(t, []string{
+		"aws_cloudwatch_log_metric_filter.errors", "aws_db_instance.records", "aws_lb.portal", "aws_nat_gateway.nat", "aws_secretsmanager_secret.campus_ldap",
+	}, slices.Sorted(maps.Keys(o.ignored())))
+	wantEqual(t, []string{"skip_final_snapshot"}, o.ignored()["aws_db_instance.records"])
 	wantText(t, o.resource("aws_route53_record.portal_campus_example_a"), "name = aws_lb.portal.dns_name")
 	wantText(t, o.resource("aws_ecs_task_definition.portal"),
 		`"${aws_ecr_repository.campus_portal.repository_url}:1.2"`, "nonsensitive(var.ecs_task_definition_portal_api_token)")
