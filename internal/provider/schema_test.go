@@ -71,7 +71,7 @@ func TestEveryAttributeOfTheExistingProviderKeepsItsNameAndType(t *testing.T) {
 				t.Errorf("%s lacks %s", name, path)
 			case kind == "o" && (attribute.NestedType == nil || attribute.NestedType.Nesting != tfprotov6.SchemaObjectNestingModeSingle),
 				// A dynamic attribute takes the same strings, and state of version 0 is upgraded.
-				kind != "o" && !types[kind].Equal(attribute.Type) && !(kind == "s" && attribute.Type.Is(tftypes.DynamicPseudoType) && schema.Version == 1):
+				kind != "o" && !types[kind].Equal(attribute.Type) && (kind != "s" || !attribute.Type.Is(tftypes.DynamicPseudoType) || schema.Version != 1):
 				t.Errorf("%s.%s has another type", name, path)
 			case attribute.Required && !was("r"), (was("r") || was("o")) != (attribute.Required || attribute.Optional):
 				t.Errorf("%s.%s can no longer be written, or left out, as before", name, path)

@@ -54,10 +54,10 @@ func TestAMisspeltKeyIsAnErrorThatNamesIt(t *testing.T) {
 	tftest.EachCLI(t, func(t *testing.T, cli tftest.CLI) {
 		c := newCloud(t, sandbox.Options{})
 		w := tftest.New(t, cli, c.endpoint)
-		w.Config(redis("it", sized("memroy = 8192")) + block("zones_v2", "zone", `zone_name = "example.com"`, `records = [{ record_nmae = "www" }]`))
+		w.Config(redis("it", sized("memroy = 8192")) + block("zones_v2", "zone", `zone_name = "example.com"`, `records = [{ record_nam = "www" }]`))
 		failures := w.PlanFails()
 		failures.WantError(t, "main.tf:3", `"memroy"`, `"memory"`)
-		failures.WantError(t, "record_nmae")
+		failures.WantError(t, "record_nam")
 
 		// A saved plan does not depend on later edits.
 		w.Config(redis("it", sized("memory = 8192")))
@@ -120,14 +120,13 @@ func TestTheEphemeralResourceGivesANewUsersPasswordInOneApply(t *testing.T) {
 		c := newCloud(t, sandbox.Options{})
 		c.addBackups()
 		w := tftest.New(t, cli, c.endpoint)
-		config := `provider "nubes" { store_secrets = false }` + "\n" + postgres("db")
+		w.Config(`provider "nubes" { store_secrets = false }` + "\n" + postgres("db"))
 		// The first comes with its server, and the second is added to it.
 		for _, name := range []string{"first", "second"} {
-			config += child("postgres_user", name, "postgres_id = nubes_postgres.db.id", set("username", name), `role = "app_user"`) +
-				fmt.Sprintf("ephemeral \"nubes_secrets\" %q {\n  instance_uid = nubes_postgres.db.id\n  wait_for = [nubes_postgres_user.%s.id]\n}\n", name, name) +
+			w.Write(name+".tf", child("postgres_user", name, "postgres_id = nubes_postgres.db.id", set("username", name), `role = "app_user"`)+
+				fmt.Sprintf("ephemeral \"nubes_secrets\" %q {\n  instance_uid = nubes_postgres.db.id\n  wait_for = [nubes_postgres_user.%s.id]\n}\n", name, name)+
 				block("http", name, `registry_path = "images.example.com/app:1"`, "json_env_wo_version = 1",
-					fmt.Sprintf("json_env_wo = { PASSWORD = ephemeral.nubes_secrets.%s.passwords[%q] }", name, name))
-			w.Config(config)
+					fmt.Sprintf("json_env_wo = { PASSWORD = ephemeral.nubes_secrets.%s.passwords[%q] }", name, name)))
 			w.Apply()
 			password := c.only("http", name).Param("jsonEnv.PASSWORD")
 			wantEqual(t, "whether the application has the password", len(password) > 8 && strings.Contains(c.only("postgres", "db").Vault["users"], password), true)
