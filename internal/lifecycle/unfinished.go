@@ -181,6 +181,9 @@ func (l Leftover) Problem() *plan.Problem {
 	if command := l.Command(); command != "" {
 		problem.Remedy += " If not, it stays in the cloud until `" + command + "` removes it."
 	}
+	if l.Instance.Phase == plan.NotCreated && l.OperationUID != "" && !l.UnderWay {
+		problem.Remedy += " The API may refuse that once a create has run; only the web console can then."
+	}
 	return problem
 }
 

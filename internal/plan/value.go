@@ -3,6 +3,7 @@ package plan
 import (
 	"regexp"
 	"strconv"
+	"unicode/utf8"
 
 	"terraform.local/nubes/internal/catalog"
 	"terraform.local/nubes/internal/secret"
@@ -70,12 +71,12 @@ func (vs Values) Texts() catalog.Values {
 	return texts
 }
 
-var identifier = regexp.MustCompile(`^[\pL\pN_.:/*+-]{0,64}$`)
+var identifier = regexp.MustCompile(`^[\pL\pN_.:/*+-]*$`)
 
 // Quote shows a value in a message if it is a number or a name. Anything else may hold a secret.
 func Quote(leaf *catalog.Param, text string) string {
 	switch {
-	case leaf.Confidential() || !identifier.MatchString(text) || secret.Contains(text):
+	case leaf.Confidential() || utf8.RuneCountInString(text) > 64 || !identifier.MatchString(text) || secret.Contains(text):
 		return secret.Redacted
 	case leaf.Kind == catalog.Int || leaf.Kind == catalog.Bool:
 		return text
