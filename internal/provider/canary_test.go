@@ -117,6 +117,9 @@ func TestACanaryInEverySecretAndFreeTextIsShownNowhere(t *testing.T) {
 				continue
 			}
 			value, canary := canaryFor(kind, leaf)
+			if leaf.NeedsJSON() {
+				value = "jsonencode(" + value + ")"
+			}
 			hidden = append(hidden, encodings(canary)...)
 			if group, member, nested := strings.Cut(kind.Params.Label(leaf.Path), "."); nested {
 				lines = append(lines, fmt.Sprintf("%s = { %s = %s }", group, member, value))

@@ -171,7 +171,7 @@ func importChildren(t *testing.T, c *cloud, first *tftest.Workspace) *tftest.Wor
 	w.Apply()
 	for service, ran := range before {
 		if service == "k8s_openbao" {
-			ran = append(ran, "modify_secrets")
+			ran = append(ran, "update_secrets")
 		}
 		c.wantRan(service, service, ran...)
 	}

@@ -25,7 +25,7 @@ func (p *Provider) ValidateResourceConfig(_ context.Context, req *tfprotov6.Vali
 			checkUUID(config, r.Parent, &diags)
 		}
 		for _, f := range r.fields {
-			if f.isWriteOnly(config) && (req.ClientCapabilities == nil || !req.ClientCapabilities.WriteOnlyAttributesAllowed) {
+			if isSet(config.get(f.writeOnly)) && (req.ClientCapabilities == nil || !req.ClientCapabilities.WriteOnlyAttributesAllowed) {
 				diags.addError("Write-only attributes are not supported", f.writeOnly+" needs version 1.11 or later of the CLI. Upgrade, or set "+f.label()+".", nil)
 			}
 		}
@@ -82,6 +82,8 @@ func (r *resource) validate(config object, diags *diagnostics) {
 func (r *resource) validateField(f field, config object, diags *diagnostics) {
 	value, label := f.in(config), f.label()
 	switch {
+	// A variable is unknown during validation, and may turn out null.
+	case isSet(value) && !config.get(f.writeOnly).IsKnown():
 	case f.isWriteOnly(config) && isSet(value):
 		diags.addError("Conflicting attributes", fmt.Sprintf("Set either %s or %s, not both.", label, f.writeOnly), nil)
 	case f.isWriteOnly(config):
@@ -89,7 +91,7 @@ func (r *resource) validateField(f field, config object, diags *diagnostics) {
 	case !config.has(f.writeOnly):
 	case f.Required && value.IsNull():
 		diags.addError("Missing required argument", fmt.Sprintf("Set %s, or %s to keep it out of state.", label, f.writeOnly), nil)
-	case !config.get(f.version).IsNull():
+	case isSet(config.get(f.version)):
 		diags.addError("Version without a value", fmt.Sprintf("Set %s too, or remove %s.", f.writeOnly, f.version), at(f.version))
 	}
 	given := f.read(value)
