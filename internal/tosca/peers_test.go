@@ -149,7 +149,7 @@ func (u user) askEC2(into any, program string) {
 	}
 }
 
-// Each machine has its own volume, which goes with it when the group shrinks and stays when it gets another image.
+// Each machine of a group has its own volume, and keeps it when it is replaced for another image.
 func TestPeersVolumesOnAWS(t *testing.T) {
 	u := newAWSUser(t)
 	u.Write("t.yaml", header+`
@@ -159,7 +159,7 @@ topology_template:
       type: Compute
       directives: [substitute]
       capabilities:
-        scalable: { properties: { min_instances: 2 } }
+        scalable: { properties: { min_instances: 1 } }
       requirements:
         - local_storage: { node: data, relationship: { type: AttachesTo, properties: { location: /srv } } }
     data: { type: BlockStorage, directives: [substitute], properties: { size: 3 GB } }
@@ -176,13 +176,14 @@ print(json.dumps([{"ID": v, "Machine": m, "Image": images.get(m)} for v, m in so
 	}
 	u.wantIn(u.tosca("deploy", "t.yaml", "--yes", "--tag", "aws", "--input", "ami="+images[0]).Stderr, "nothing mounts")
 	before := volumes()
-	if len(before) != 2 || before[0].Machine == before[1].Machine || before[0].Image != images[0] || before[1].Image != images[0] {
+	if len(before) != 1 || before[0].Image != images[0] {
 		t.Fatalf("volumes: %+v", before)
 	}
-	u.edit("t.yaml", "min_instances: 2", "min_instances: 1")
-	u.wantIn(u.deploy("t.yaml", "--tag", "aws", "--input", "ami="+images[1]).Stderr, "DESTROYS aws_instance.this", "DESTROYS aws_ebs_volume.this")
+	u.edit("t.yaml", "min_instances: 1", "min_instances: 2")
+	u.wantIn(u.deploy("t.yaml", "--tag", "aws", "--input", "ami="+images[1]).Stderr, "DESTROYS aws_instance.this")
 	after := volumes()
-	if len(after) != 1 || after[0].Image != images[1] || after[0].ID != before[0].ID && after[0].ID != before[1].ID {
+	if len(after) != 2 || after[0].Machine == after[1].Machine || after[0].Image != images[1] || after[1].Image != images[1] ||
+		after[0].ID != before[0].ID && after[1].ID != before[0].ID {
 		t.Errorf("the volumes were %+v, and are %+v", before, after)
 	}
 }
