@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"terraform.local/nubes/internal/catalog"
@@ -17,7 +18,7 @@ import (
 func exampleOf(t *catalog.ResourceType) (f file) {
 	parsed, _ := hclsyntax.ParseConfig([]byte(example.Stack(services, t)), t.Name, hcl.InitialPos)
 	text := func(expression hcl.Expression) plan.Value {
-		scope := &hcl.EvalContext{Variables: map[string]cty.Value{}}
+		scope := &hcl.EvalContext{Variables: map[string]cty.Value{}, Functions: map[string]function.Function{"jsonencode": stdlib.JSONEncodeFunc}}
 		for _, reference := range expression.Variables() {
 			kind, label := reference.RootName(), reference[1].(hcl.TraverseAttr).Name
 			scope.Variables[kind] = cty.ObjectVal(map[string]cty.Value{label: cty.ObjectVal(map[string]cty.Value{"id": cty.StringVal("@" + kind + "." + label)})})
