@@ -34,7 +34,7 @@ func TestWorkspaceReportsWhatTheCLIDid(t *testing.T) {
 		}
 		w.Apply("-var=size=3")
 		resource := w.Resource(address)
-		got := []any{resource.Text("input.value.sizes.0"), resource.Get("input.value.a.b"), resource.Get("input.absent"), w.Output("size")}
+		got := []any{resource.Text("input.sizes.0"), resource.Get("input.a.b"), resource.Get("input.absent"), w.Output("size")}
 		if diff := cmp.Diff([]any{"3", "dotted", nil, 3.0}, got); diff != "" {
 			t.Error(diff)
 		}

@@ -52,7 +52,7 @@ func wantWholeDemo(t *testing.T, w *tftest.Workspace, result tftest.Result) {
 	t.Helper()
 	rest := w.Succeeds(result).Text()
 	for _, part := range []string{
-		"4 added", "No changes", "512 -> 2048", "0 added, 1 changed", "suspended, not deleted", "4 destroyed", "4 added", "No changes", "the same database",
+		"5 added", "No changes", "512 -> 2048", "0 added, 1 changed", "suspended, not deleted", "5 destroyed", "5 added", "No changes", "the same database",
 	} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, part); !found {
