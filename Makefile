@@ -2,7 +2,7 @@
 SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .DEFAULT_GOAL := build
-.PHONY: help build test test-peers bench cross lint demo docs docs-check site schema testacc publish clean
+.PHONY: help build test test-race test-peers bench cross lint demo docs docs-check site schema testacc publish clean
 
 # Flags for go test, such as -race or -run=TestName.
 TESTFLAGS ?=
@@ -46,6 +46,13 @@ demo: build ## Take examples/demo through its whole life on the sandbox
 
 test: build ## Run the tests, through tofu and terraform
 	$(go_test) $(TESTFLAGS) $(PACKAGES)
+
+# The race detector makes a test ten times slower, and sees nothing of the programs that most other tests start.
+concurrent = ./internal/deck/... ./internal/lifecycle/... ./internal/plugin ./internal/sandbox ./internal/secret \
+	./internal/scan/discover ./internal/tosca/deploy ./internal/tosca/runner
+
+test-race: ## Run the tests of the concurrent packages under the race detector (needs a C compiler)
+	$(MAKE) test TESTFLAGS=-race PACKAGES='$(concurrent)'
 
 test-peers: build ## Run the long suites: other providers, an AWS emulator, OpenStack, SSH, releases (needs micromamba)
 	$(with_peers) $(go_test) -tags=peers -run='^TestPeers' $(TESTFLAGS) \

@@ -30,8 +30,11 @@ func TestAccDummy(t *testing.T) {
 	w.Apply()
 	uid := w.Resource(address).Text("id")
 	s.want(uid, deck.PhaseRunning)
-	if got := w.Resource(address).Text("vault_secrets.bodymessage"); got != "hello" {
-		t.Errorf("the vault gave %q", got)
+	if got, err := s.Secret(s.ctx, uid, "bodymessage"); got != "hello" {
+		t.Errorf("the vault gave %q, %v", got, err)
+	}
+	if got := w.Resource(address).Text("vault_secrets.bodymessage"); got != "" {
+		t.Errorf("state holds the vault's copy of a value that may be write-only: %q", got)
 	}
 
 	t.Log("a failed job is an error")
