@@ -165,6 +165,9 @@ func BenchmarkValidate(b *testing.B) {
 		ours.Config(block("s3bucket", "it", `s3_user_uid = "backups"`, `bucket_name = "bucket"`))
 		workspaces := []*tftest.Workspace{ours, randomIDs(b, cli, 1)}
 		for _, w := range workspaces {
+			// Users have neither of the tests' shortcuts, and setting up TLS is a large part of a start.
+			w.Setenv("TF_DISABLE_PLUGIN_TLS", "")
+			w.Setenv("GOGC", "")
 			w.Init()
 		}
 		var took [2]time.Duration
