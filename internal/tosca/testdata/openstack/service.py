@@ -22,6 +22,17 @@ def serve(app: Callable[..., object]) -> None:
     eventlet.wsgi.server(eventlet.listen(("127.0.0.1", int(TASK))), app, log_output=False)
 
 
+def one_at_a_time(app: Callable[..., object]) -> Callable[..., object]:
+    """SQLite does not wait for a transaction that has read and then writes: it fails it if another wrote meanwhile."""
+    import threading
+    lock = threading.Lock()
+
+    def locked(*request: object) -> object:
+        with lock:
+            return app(*request)
+    return locked
+
+
 def manage(main: Callable[[], int | None], *args: str) -> None:
     if not os.fork():
         sys.argv[1:] = CONFIG + list(args)
@@ -96,7 +107,7 @@ def neutron() -> None:
     config.setup_logging()
     from neutron import objects
     objects.register_objects()
-    serve(config.load_paste_app("neutron"))
+    serve(one_at_a_time(config.load_paste_app("neutron")))
 
 
 def nova() -> None:
