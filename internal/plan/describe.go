@@ -1,7 +1,9 @@
 package plan
 
 import (
+	"errors"
 	"slices"
+	"strings"
 
 	"terraform.local/nubes/internal/catalog"
 	"terraform.local/nubes/internal/secret"
@@ -38,4 +40,16 @@ func (p *Problem) Worded(hints, remedies Hints) string {
 		own.Remedy = remedy
 	}
 	return string(own.Code) + ": " + own.Detail(hints)
+}
+
+// Explain words each problem in err, a line each. Any other error stays as it is.
+func Explain(err error, hints, remedies Hints) error {
+	if _, isProblem := errors.AsType[*Problem](err); !isProblem {
+		return err
+	}
+	var texts []string
+	for _, problem := range ProblemsOf(err) {
+		texts = append(texts, problem.Worded(hints, remedies))
+	}
+	return errors.New(strings.Join(texts, "\n"))
 }

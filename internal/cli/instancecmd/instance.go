@@ -3,7 +3,6 @@ package instancecmd
 
 import (
 	"context"
-	"errors"
 	"os"
 	"strings"
 	"time"
@@ -123,14 +122,5 @@ var (
 	}
 )
 
-// explained words the engine's problems for a user of these commands. Any other error stays as it is.
-func explained(err error) error {
-	if _, isProblem := errors.AsType[*plan.Problem](err); !isProblem {
-		return err
-	}
-	var texts []string
-	for _, problem := range plan.ProblemsOf(err) {
-		texts = append(texts, problem.Worded(hints, remedies))
-	}
-	return errors.New(strings.Join(texts, "\n"))
-}
+// explained words the engine's problems for a user of these commands.
+func explained(err error) error { return plan.Explain(err, hints, remedies) }

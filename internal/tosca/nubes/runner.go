@@ -1,10 +1,8 @@
 package nubes
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"terraform.local/nubes/internal/catalog"
@@ -132,14 +130,5 @@ var (
 	}
 )
 
-// explained words the engine's problems for a user of TOSCA. Any other error stays as it is.
-func explained(err error) error {
-	if _, isProblem := errors.AsType[*plan.Problem](err); !isProblem {
-		return err
-	}
-	var texts []string
-	for _, problem := range plan.ProblemsOf(err) {
-		texts = append(texts, problem.Worded(hints, remedies))
-	}
-	return errors.New(strings.Join(texts, "\n"))
-}
+// explained words the engine's problems for a user of TOSCA.
+func explained(err error) error { return plan.Explain(err, hints, remedies) }
