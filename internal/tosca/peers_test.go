@@ -93,7 +93,15 @@ func newAWSUser(t *testing.T) user {
 
 func TestPeersExample20OnAWS(t *testing.T) {
 	u := newAWSUser(t)
-	u.deploy("servers-2.0.yaml", "--tag", "aws")
+	u.deploy("servers-2.0.yaml", "--tag", "aws", "--input", publicKey)
+	// A name that the provider makes up from the clock may be that of the other machine.
+	var names []string
+	u.askEC2(&names, `print(json.dumps([k["KeyName"] for k in ec2.describe_key_pairs()["KeyPairs"]] +
+    [g["GroupName"] for g in ec2.describe_security_groups()["SecurityGroups"] if g["GroupName"] != "default"]))`)
+	u.want(len(names), 4)
+	for _, name := range names {
+		u.wantIn(name, "tosca-")
+	}
 	var addresses []any
 	for _, machine := range u.machines() {
 		u.want(machine[:2], []string{"running", "t3.medium"})

@@ -90,13 +90,23 @@ data "aws_subnet" "this" {
   availability_zone = var.subnet_id == null ? data.aws_availability_zones.all.names[0] : null
 }
 
+# Its id is random. The provider's own names come from the clock, so machines that are made at once would share them.
+resource "terraform_data" "deployment" {}
+
 resource "aws_key_pair" "this" {
   count      = var.public_key == null ? 0 : 1
+  key_name   = "tosca-${sha1("${terraform_data.deployment.id} ${var.public_key}")}"
   public_key = var.public_key
   tags       = { Name = var.name }
+
+  lifecycle {
+    # A machine goes with the name of its key pair, so only a new key may change that.
+    ignore_changes = [key_name]
+  }
 }
 
 resource "aws_security_group" "this" {
+  name   = "tosca-${terraform_data.deployment.id}"
   vpc_id = data.aws_subnet.this.vpc_id
   tags   = { Name = var.name }
 
@@ -116,6 +126,11 @@ resource "aws_security_group" "this" {
     from_port   = 0
     to_port     = 0
     cidr_blocks = ["0.0.0.0/0"]
+  }
+
+  lifecycle {
+    # Another name would replace the group, which a machine is using.
+    ignore_changes = [name]
   }
 }
 
