@@ -2,12 +2,9 @@ package lifecycle
 
 import (
 	"context"
-	"maps"
 	"slices"
-	"strings"
 
 	"terraform.local/nubes/internal/catalog"
-	"terraform.local/nubes/internal/lifecycle/cloud"
 	"terraform.local/nubes/internal/lifecycle/journal"
 	"terraform.local/nubes/internal/plan"
 )
@@ -52,16 +49,10 @@ func (c *Console) Prepare(ctx context.Context, instance *plan.Instance, operatio
 	if err != nil {
 		return nil, err
 	}
-	var record *plan.Record
-	if order.Action != plan.Create {
-		if record, err = c.recordFor(ctx, order.Desired, options); err != nil {
-			return nil, err
-		}
-	}
-	if order.Action == plan.Delete {
-		command.Plan, err = c.planDelete(ctx, record, order.Desired.Values, instance)
+	if order.Action == plan.Create {
+		command.Plan, err = c.planCreate(ctx, order.Desired)
 	} else {
-		command.Plan, err = c.planChange(ctx, order.Desired, record, instance)
+		command.Plan, err = c.planChange(ctx, order, instance, options)
 	}
 	if err != nil {
 		return nil, err
@@ -94,72 +85,51 @@ func (c *Console) recordFor(ctx context.Context, desired *plan.Desired, options 
 	if reading.Record == nil && err == nil {
 		err = plan.Gone(located.UID)
 	}
-	if err != nil {
-		return nil, err
-	}
-	// Each value of an order is meant to be sent.
-	reading.Record.Imported = false
-	return reading.Record, nil
+	return reading.Record, err
 }
 
-func (c *Console) planChange(ctx context.Context, desired *plan.Desired, record *plan.Record, instance *plan.Instance) (*plan.Plan, error) {
-	if desired.Type.Kind == catalog.InstanceType {
-		desired.Name = plan.Text(record.Name)
-	}
-	if desired.Type.Kind == catalog.SettingType && desired.Type.Params[0].Shared {
-		// Of a shared list, only the items that the order names are its own.
-		leaf := desired.Type.Params[0]
-		own, _ := leaf.Partition(record.Values[leaf.Path].Text, desired.Values[leaf.Path].Text)
-		record.Values[leaf.Path] = plan.Text(catalog.FormatItems(own))
-	}
-	p, err := c.inquire(desired, record).plan(ctx)
+func (c *Console) planCreate(ctx context.Context, desired *plan.Desired) (*plan.Plan, error) {
+	p, err := c.inquire(desired, nil).plan(ctx)
 	if err != nil {
 		return nil, err
-	}
-	if p.Successor != nil {
-		return nil, plan.Errorf(plan.CannotChange, "The platform cannot change %s of %s.", desired.Type.Params.Label(p.Forces[0]), record.Describe())
 	}
 	for _, problem := range p.Problems {
 		// No other change of this run will free the name.
 		problem.Warning = problem.Warning && problem.Code != plan.NameTaken
 	}
-	if p.Runs(catalog.Suspend) && instance.Service != nil && instance.Service.Can(catalog.Suspend) && instance.Service.Operation(catalog.Suspend).StopsContents {
-		users, err := c.Referrers(ctx, instance.Service, instance.UID)
-		if users = slices.DeleteFunc(users, func(user *plan.Instance) bool { return user.Phase == plan.Suspended }); len(users) > 0 {
-			p.Problems = append(p.Problems, plan.Warningf("Other instances stop too", "Suspending %s powers off:\n%s", instance.Describe(), bullets(users)))
-		}
-		return p, err
-	}
 	return p, nil
 }
 
-func bullets(instances []*plan.Instance) string {
-	return strings.TrimSuffix(cloud.Bullets(instances), "\n")
+func (c *Console) planChange(ctx context.Context, order *plan.Order, instance *plan.Instance, options Options) (*plan.Plan, error) {
+	record, err := c.recordFor(ctx, order.Desired, options)
+	if err != nil {
+		return nil, err
+	}
+	if order.Action == plan.Delete {
+		return c.planDelete(ctx, order, record, instance)
+	}
+	q := c.inquire(order.Desired, record)
+	return q.decide(ctx, func() *plan.Plan { return order.Make(record, q.facts) })
 }
 
-// planDelete decides as the apply will, since nothing else is to run before it. Where a destroy would settle for less, it refuses.
-func (c *Console) planDelete(ctx context.Context, record *plan.Record, arguments plan.Values, instance *plan.Instance) (*plan.Plan, error) {
+// planDelete decides as the apply will, since nothing else is to run before it.
+func (c *Console) planDelete(ctx context.Context, order *plan.Order, record *plan.Record, instance *plan.Instance) (*plan.Plan, error) {
 	t := record.Type
-	record.Policy = plan.Policy{Delete: t.Kind == catalog.InstanceType || t.HoldsData()}
 	q := c.inquire(nil, record)
 	q.facts.Final = true
 	if t.Kind == catalog.InstanceType {
-		maps.Copy(record.Values, arguments)
 		users, err := c.Referrers(ctx, t.Service, record.UID)
 		if err != nil {
 			return nil, err
 		}
 		if users = slices.DeleteFunc(users, func(user *plan.Instance) bool { return c.leaving[user.UID] }); len(users) > 0 {
-			return nil, plan.Errorf(InUse, "These instances still need %s:\n%sDelete them first, or name them in the same command.", record.Describe(), cloud.Bullets(users))
+			return nil, plan.Errorf(InUse, "These instances still need %s:\n%sDelete them first, or name them in the same command.", record.Describe(), plan.Bullets(users))
 		}
 		q.facts.Read[plan.Need{Kind: plan.NeedReferrers}] = true
 	}
-	p, err := q.plan(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if p.Action == plan.Keep || p.Action == plan.Suspend {
-		return nil, plan.Errorf("Object cannot be deleted", "%s", p.Problems[0].Text).Then("Remove what needs it first.")
+	p, err := q.decide(ctx, func() *plan.Plan { return order.Make(record, q.facts) })
+	if err != nil || p.Problems.Err() != nil {
+		return p, err
 	}
 	for _, kept := range plan.TakenAlong(record, instance, c.marked(record.UID)) {
 		p.Problems = append(p.Problems, plan.Warningf("Kept object is deleted", "This deletes %s, which was marked to be kept.", kept))

@@ -126,7 +126,7 @@ func (c *creation) findOrPlace(ctx context.Context) (fresh bool, err error) {
 	case instance != nil:
 		c.facts.Origin = plan.Begun
 	case len(found) > 1:
-		return false, plan.Errorf(plan.Ambiguous, "More than one %s instance called %q already exists:\n%s", c.service().Name, c.name(), cloud.Bullets(found)).
+		return false, plan.Errorf(plan.Ambiguous, "More than one %s instance called %q already exists:\n%s", c.service().Name, c.name(), plan.Bullets(found)).
 			Then("Choose another resource_name, or import the one you mean by its UUID; adopt_existing_on_create does not guess.").At(plan.NameParam)
 	case len(found) == 1:
 		return false, c.meetStranger(ctx, found[0].UID)

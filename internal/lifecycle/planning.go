@@ -209,8 +209,11 @@ func (q *inquiry) gather(ctx context.Context, need plan.Need) (err error) {
 	return err
 }
 
-// old is the recorded object that the change is about.
+// old is the recorded object that the change is about, or the instance that an operation runs on.
 func (q *inquiry) old() *plan.Record {
+	if q.desired != nil && q.desired.Type.Kind == catalog.OperationType {
+		return &plan.Record{Type: q.facts.Instance.Service.Type(), UID: q.facts.Instance.UID}
+	}
 	if q.record != nil {
 		return q.record
 	}

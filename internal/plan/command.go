@@ -38,7 +38,7 @@ func OrderOf(instance *Instance, name string, arguments Values) (*Order, error) 
 	}
 	m := newMaker(order.Desired, nil, Facts{})
 	m.readArguments(operation, order.Action != Create)
-	if t.Kind == catalog.SubresourceType && order.Action != Create && m.Problems.Err() == nil {
+	if t.Kind == catalog.SubresourceType && order.Action != Create && m.Problems.Err() == nil && len(unknownIn(order.Desired.Values)) == 0 {
 		m.completeKey(operation, instance)
 	}
 	if t.Kind == catalog.InstanceType && order.Action == Update {
@@ -46,6 +46,46 @@ func OrderOf(instance *Instance, name string, arguments Values) (*Order, error) 
 	}
 	return order, m.Problems.Err()
 }
+
+// Make plans the Update or the Delete of an object, given its record as an import reads it. Where the same change in
+// a file would replace the object or leave it in the cloud, it refuses.
+func (o *Order) Make(record *Record, facts Facts) *Plan {
+	record = record.Clone()
+	record.Imported = false // each value of an order is meant to be sent
+	if o.Action == Delete {
+		return o.makeDelete(record, facts)
+	}
+	desired := *o.Desired
+	switch t := desired.Type; {
+	case t.Kind == catalog.InstanceType:
+		desired.Name = Text(record.Name)
+	case t.Kind == catalog.SettingType && t.Params[0].Shared:
+		// Of a shared list, only the items that the order names are its own.
+		leaf := t.Params[0]
+		own, _ := leaf.Partition(record.Values[leaf.Path].Text, desired.Values[leaf.Path].Text)
+		record.Values[leaf.Path] = Text(catalog.FormatItems(own))
+	}
+	p := Make(&desired, record, facts)
+	if len(p.Forces) > 0 {
+		return refusal(Errorf(CannotChange, "The platform cannot change %s of %s.", desired.Type.Params.Label(p.Forces[0]), record.Describe()))
+	}
+	return p
+}
+
+func (o *Order) makeDelete(record *Record, facts Facts) *Plan {
+	t := record.Type
+	record.Policy = Policy{Delete: t.Kind == catalog.InstanceType || t.HoldsData()}
+	if t.Kind == catalog.InstanceType {
+		maps.Copy(record.Values, o.Desired.Values)
+	}
+	p := Make(nil, record, facts)
+	if len(p.Needs) == 0 && (p.Action == Keep || p.Action == Suspend) {
+		return refusal(Errorf("Object cannot be deleted", "%s", p.Problems[0].Text).Then("Remove what needs it first."))
+	}
+	return p
+}
+
+func refusal(problem *Problem) *Plan { return &Plan{Action: None, Problems: Problems{problem}} }
 
 // narrowToSetting takes a modify of a setting's parameter for a change of that setting, which spares the items of others.
 func (m *maker) narrowToSetting() {
@@ -73,6 +113,10 @@ func (m *maker) readArguments(operation *catalog.Operation, withKey bool) {
 	}
 	values := Values{}
 	for path, value := range m.arguments(&taken, true) {
+		if value.State == Unknown {
+			values[path] = value
+			continue
+		}
 		takesSeveral := taken.Params.Find(path).Kind == catalog.List
 		if kind := m.Type.Subresource; kind != nil && kind.NameOf[path] != "" {
 			path = kind.NameOf[path]

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -73,6 +74,15 @@ func (i *Instance) Describe() string {
 		status += ", with an operation pending or in progress"
 	}
 	return strconv.Quote(i.Name) + " (" + i.UID + ", status: " + status + ")"
+}
+
+// Bullets lists instances for a message, a line each.
+func Bullets(instances []*Instance) string {
+	var lines strings.Builder
+	for _, instance := range instances {
+		lines.WriteString("  - " + instance.ServiceName() + " " + instance.Describe() + "\n")
+	}
+	return lines.String()
 }
 
 // ServiceName names the instance's service, also one that the catalog lacks.

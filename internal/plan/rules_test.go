@@ -96,11 +96,6 @@ func TestEverythingThatThePlanShowedHappens(t *testing.T) {
 	workers := func(more string) string {
 		return `[{"count":2,"groupName":"workers",` + more + `"sizingDisk":50,"sizingPolicy":"small"}]`
 	}
-	runs := func(name string, arguments texts) edit {
-		return func(s *scene) {
-			s.record, s.desired = nil, &Desired{Type: AnyOperation(name), Parent: Text(ownUID), Values: ValuesOf(arguments)}
-		}
-	}
 	check(t, []rule{
 		{"a secret that is changed after an import is sent", "k8s_openbao_secrets", given(row("kv", texts{"kvName": "apps"}), foreign, importing, set("secretData", `{"key":"second"}`)),
 			want{does: "update update_secrets", warns: "replaces it", sends: texts{"secretData.key": "second"}}},
@@ -179,6 +174,36 @@ func TestAnObjectsFateIsDecidedWithItsNeighbours(t *testing.T) {
 			s.Outlooks = func(string) (Outlook, bool) { return Outlook{Deleted: true}, true }
 		}), want{fails: "is to be kept"}},
 		{"a flag alone runs nothing", "postgres", given(func(s *scene) { s.desired.Policy.Keep = true }), want{does: "record"}},
+	})
+}
+
+func TestAnOperationTakesAlongNothingThatItDoesNotName(t *testing.T) {
+	shop := row("database", texts{"dbName": "shop", "dbOwner": "app"})
+	address := row("record", texts{"recordName": "www", "recordType": "A", "recordInput": `[{"record":"192.0.2.1"}]`})
+	text := row("record", texts{"recordName": "www", "recordType": "TXT", "recordInput": `[{"record":"hello"}]`})
+	www := texts{"recordName": "www", "recordType": "A"}
+	resumed := func(s *scene) { s.Origin = Begun }
+	check(t, []rule{
+		{"a delete runs alone", "postgres", given(shop, runs("delete", nil), atApply), want{does: "create delete", warns: `database "shop"`}},
+		{"but not over a database that is kept", "postgres", given(shop, kept("postgres_database", "shop"), runs("delete", nil)), want{fails: "asked to keep"}},
+		{"nor over a vApp", "vc_vdc", given(usedBy("vapp"), runs("delete", nil), atApply), want{fails: "still needs"}},
+		{"nor does it suspend first", "vc_vdc", given(runs("delete", nil), atApply), want{does: "create delete"}},
+		{"an engine is not deleted over a secret that is kept", "k8s_openbao_kv",
+			given(row("secrets", texts{"kvName": "apps", "secretPath": "db"}), kept("k8s_openbao_secrets", "apps/db"), runs("delete_kv", texts{"kvName": "apps"})), want{fails: "asked to keep"}},
+		{"a suspend names what it powers off", "vapp", given(usedBy("vc_vm_v3"), runs("suspend", nil)), want{does: "create suspend", warns: "powers off"}},
+
+		{"the only record of a name is deleted", "zones_v2", given(address, runs("delete_record", texts{"recordName": "www"}), atApply),
+			want{does: "create reconcile delete_record", through: "delete_record", sends: texts{"recordName": "www"}}},
+		{"of two, the user must choose", "zones_v2", given(address, text, runs("delete_record", texts{"recordName": "www"})), want{fails: "needs record_type"}},
+		{"and the other stays", "zones_v2", given(address, text, runs("delete_record", www), atApply), want{does: "create reconcile delete_record", through: "modify", sends: texts{}}},
+		{"one that is missing may yet be made", "zones_v2", given(text, runs("delete_record", www)), want{does: "create"}},
+		{"but is an error at the apply", "zones_v2", given(text, runs("delete_record", www), atApply), want{fails: `has no record "www/A"`}},
+		{"unless this run has removed it", "zones_v2", given(text, runs("delete_record", www), atApply, resumed), want{does: "create"}},
+		{"one that is not known yet is left to the apply", "zones_v2", given(text, runs("delete_record", www), setTo("recordName", unknown)), want{does: "create"}},
+
+		{"a modify sends its value", "postgres", given(runs("modify", texts{"clusterConfiguration": `{"cpu":900}`})), want{does: "create modify", sends: texts{cpu: "900"}}},
+		{"and runs with none", "postgres", given(runs("modify", nil)), want{does: "create modify"}},
+		{"it opens no database to everyone", "postgres", given(runs("modify", texts{"accessConfiguration": `{"masterIpSpace":"internet"}`})), want{fails: "admits everyone"}},
 	})
 }
 

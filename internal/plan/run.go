@@ -35,7 +35,7 @@ func (m *maker) run() {
 	}
 	m.what = "the " + m.Type.Operation.Name + " of the instance " + instance.Describe()
 	operation, described := m.operationOf(instance)
-	if operation == nil {
+	if operation == nil || described && m.runAsChange(instance) {
 		return
 	}
 	step := &Step{Type: &catalog.ResourceType{Kind: catalog.OperationType, Service: instance.Service, Operation: operation, Params: operation.Params}, Operation: operation}
@@ -45,9 +45,7 @@ func (m *maker) run() {
 	maps.Copy(step.Set, m.sendable(operation.Params, arguments))
 	step.pending = unknownIn(arguments)
 	step.Effect = map[string]Effect{catalog.Suspend: Stops, catalog.Resume: Starts, catalog.Delete: Deletes}[operation.Name]
-	if runID := m.Desired.Values[catalog.RunID.Path]; runID.State != Absent {
-		step.Occasion = Text(runID.Text)
-	}
+	step.Occasion = m.runID()
 	if operation.Restates() {
 		m.restating(step)
 	}
@@ -59,6 +57,56 @@ func (m *maker) run() {
 	m.checkSteps()
 	if operation.Restores && step.Occasion.IsKnown() {
 		m.checkRepeat(step)
+	}
+	if step.Effect == Stops && operation.StopsContents {
+		m.warnOfStopped(instance)
+	}
+}
+
+func (m *maker) runID() Value {
+	if id := m.Desired.Values[catalog.RunID.Path]; id.State != Absent {
+		return Text(id.Text)
+	}
+	return Value{}
+}
+
+// runAsChange plans an operation that changes or removes an object as that change, so that it takes nothing along that
+// it does not name. It reports whether the operation is of that kind.
+func (m *maker) runAsChange(instance *Instance) bool {
+	if instance.Phase == NotCreated {
+		return false
+	}
+	order, err := OrderOf(instance, m.Type.Operation.Name, m.Desired.Values)
+	if order.Action == Create || err == nil && order.Action == Update && len(order.Desired.Values) == 0 {
+		return false
+	}
+	m.Problems = append(m.Problems, ProblemsOf(err)...)
+	if err != nil || len(unknownIn(order.Desired.Values)) > 0 {
+		return true
+	}
+	t := order.Desired.Type
+	named := &Record{Type: t, UID: instance.UID, Values: ValuesOf(keyOf(t, m.sendable(t.Key, order.Desired.Values)))}
+	p := Refresh(named, true, m.facts)
+	switch {
+	case p.Record != nil:
+		p = order.Make(p.Record, m.facts)
+	// Until the apply, another change may yet make it. After an interruption, this very run may have removed it.
+	case m.facts.Final && (m.facts.Origin != Begun || order.Action != Delete):
+		m.report(Errorf(NoSuchObject, "The instance %s has no %s %q.", instance.Describe(), t.Subresource.Name, named.Object().Name).Then("Check the name."))
+	}
+	m.Needs, m.Problems = append(m.Needs, p.Needs...), append(m.Problems, p.Problems...)
+	// The suspend that some deletes demand is not what was asked for.
+	m.Steps = slices.DeleteFunc(p.Steps, func(step *Step) bool { return step.Effect == Stops })
+	if len(m.Steps) > 0 {
+		m.Steps[len(m.Steps)-1].Occasion = m.runID()
+	}
+	return true
+}
+
+func (m *maker) warnOfStopped(instance *Instance) {
+	running := slices.DeleteFunc(slices.Clone(m.referrers()), func(user *Instance) bool { return user.Phase == Suspended })
+	if len(running) > 0 {
+		m.report(Warningf("Other instances stop too", "Suspending %s powers off:\n%s", instance.Describe(), strings.TrimSuffix(Bullets(running), "\n")))
 	}
 }
 

@@ -166,6 +166,13 @@ func usedBy(service string) edit {
 	return func(s *scene) { s.Referrers = append(s.Referrers, instanceOf(service, otherUID, nil)) }
 }
 
+// runs asks for an operation by name, in place of the object.
+func runs(name string, arguments texts) edit {
+	return func(s *scene) {
+		s.record, s.desired = nil, &Desired{Type: AnyOperation(name), Parent: Text(ownUID), Values: ValuesOf(arguments)}
+	}
+}
+
 func noState(s *scene)   { s.Instance.Params, s.Instance.Out = nil, nil }
 func atApply(s *scene)   { s.Final = true }
 func removed(s *scene)   { s.desired = nil }

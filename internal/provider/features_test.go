@@ -122,6 +122,28 @@ func TestOperationsAsResourcesRunOnEachChangeOfTheirArguments(t *testing.T) {
 	c.wantRan("mongodb", "mongo", "create", "create_backup", "rollback")
 }
 
+func TestOperationsAsResourcesTakeNothingAlong(t *testing.T) {
+	c, w := start(t)
+	zone := c.put("zones_v2", "zone", sandbox.Params{"zoneName": "example.com"})
+	for kind, value := range map[string]string{"A": "192.0.2.1", "TXT": "hello"} {
+		c.must(c.Run(zone, "create_record", sandbox.Params{"recordName": "www", "recordType": kind, "recordInput": []any{map[string]any{"record": value}}}))
+	}
+	run := func(operation, instance, params string) {
+		w.Config(child("service_operation", operation, set("instance_uid", instance), set("operation", operation), `run_id = "1"`, "params = { "+params+" }"))
+	}
+	run("delete_record", zone, `record_name = "www"`)
+	w.PlanFails().WantError(t, "needs record_type", "www/A", "www/TXT")
+	run("delete_record", zone, `record_name = "www", record_type = "A"`)
+	w.Apply()
+	wantEqual(t, "the records", c.records("zone"), "www TXT hello")
+
+	s3 := c.put("s3", "store", nil)
+	c.put("s3bucket", "files", sandbox.Params{"s3UserUid": s3})
+	run("delete", s3, "")
+	w.ApplyFails().WantError(t, `"files"`, "still needs")
+	c.wantRan("s3", "store", "create")
+}
+
 func TestActionsRunOperationsWithTypedParameters(t *testing.T) {
 	t.Parallel()
 	c := newCloud(t, sandbox.Options{})

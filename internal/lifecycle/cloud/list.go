@@ -126,18 +126,9 @@ func (c *Cloud) lookUp(ctx context.Context, serviceID int, name string) (*plan.I
 	case found[0].Phase == plan.Deleted:
 		return nil, plan.Errorf(plan.NoSuchInstance, "No %s is called %q but the deleted %s.", kind, name, found[0].Describe()).Then("Name another.")
 	case len(found) > 1 && rank(found[0]) == rank(found[1]):
-		return nil, plan.Errorf(plan.Ambiguous, "More than one %s is called %q:\n%s", kind, name, Bullets(found)).Then("Give the UUID of the one you mean.")
+		return nil, plan.Errorf(plan.Ambiguous, "More than one %s is called %q:\n%s", kind, name, plan.Bullets(found)).Then("Give the UUID of the one you mean.")
 	}
 	return found[0], nil
-}
-
-// Bullets lists instances for a message.
-func Bullets(instances []*plan.Instance) string {
-	var lines strings.Builder
-	for _, instance := range instances {
-		lines.WriteString("  - " + instance.ServiceName() + " " + instance.Describe() + "\n")
-	}
-	return lines.String()
 }
 
 // Holders reads the instances of every service that has one of the chosen leaves, and tells each such value.
