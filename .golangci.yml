@@ -123,16 +123,18 @@ linters:
             - terraform.local/nubes/internal/secret
             - terraform.local/nubes/internal/spec$
             - terraform.local/nubes/internal/suggest
+            - terraform.local/nubes/internal/textfile
             - terraform.local/nubes/internal/version
             - terraform.local/nubes/internal/yamlfile
           deny:
             - { pkg: terraform.local/nubes/internal, desc: the sandbox and our clients know nothing of each other }
-        spec-and-tfcli:
-          files: ["**/internal/{spec,tfcli}/**", "!$test"]
+        formats-and-tfcli:
+          files: ["**/internal/{spec,tfcli,tffile}/**", "!$test"]
           list-mode: lax
           allow:
             - terraform.local/nubes/internal/secret
             - terraform.local/nubes/internal/suggest
+            - terraform.local/nubes/internal/textfile
             - terraform.local/nubes/internal/version
             - terraform.local/nubes/internal/yamlfile
           deny:
@@ -143,10 +145,11 @@ linters:
           allow:
             - terraform.local/nubes/internal/secret
             - terraform.local/nubes/internal/suggest
+            - terraform.local/nubes/internal/textfile
           deny:
             - { pkg: terraform.local/nubes/internal, desc: imports point down }
         leaves:
-          files: ["**/internal/{suggest,version}/**", "!$test"]
+          files: ["**/internal/{suggest,textfile,version}/**", "!$test"]
           list-mode: lax
           deny:
             - { pkg: terraform.local/nubes/internal, desc: imports point down }

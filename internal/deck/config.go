@@ -9,8 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"terraform.local/nubes/internal/textfile"
 )
 
 // DefaultEndpoint is the production cloud.
@@ -90,6 +89,6 @@ func (e *SettingError) Error() string { return e.Err.Error() }
 func (e *SettingError) Unwrap() error { return e.Err }
 
 func withoutBOM(file []byte) string {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), file) // bad bytes are replaced, never refused
+	text := textfile.Decode(file)
 	return string(text)
 }

@@ -7,19 +7,17 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	hcljson "github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
 
 	"terraform.local/nubes/internal/scan/values"
+	"terraform.local/nubes/internal/textfile"
 	"terraform.local/nubes/internal/tfcli"
+	"terraform.local/nubes/internal/tffile"
 )
-
-const lockFile = ".terraform.lock.hcl"
 
 // folder is what the configuration of --into declares.
 type folder struct {
@@ -36,17 +34,6 @@ type folder struct {
 	hasBackend bool
 }
 
-var (
-	codeFile   = regexp.MustCompile(`^[^.].*\.(tf|tofu)(\.json)?$`)
-	codeSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-		{Type: "terraform"}, {Type: "import"}, {Type: "moved"}, {Type: "removed"}, {Type: "resource", LabelNames: []string{"type", "name"}},
-		{Type: "variable", LabelNames: []string{"name"}}, {Type: "provider", LabelNames: []string{"name"}},
-	}}
-	terraformSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-		{Type: "required_providers"}, {Type: "backend", LabelNames: []string{"type"}}, {Type: "cloud"},
-	}}
-)
-
 // openFolder reads the code and the state of the folder that the scan adds to.
 func (s *scanner) openFolder(ctx context.Context) (err error) {
 	if s.folder, err = readFolder(s.Out); err != nil {
@@ -62,7 +49,7 @@ func (s *scanner) openFolder(ctx context.Context) (err error) {
 func (s *scanner) pullState(ctx context.Context, to *managed) error {
 	clis := []string{tfcli.Terraform, tfcli.OpenTofu}
 	// Neither CLI works with the providers that the other has installed.
-	if lock, _ := readText(filepath.Join(s.Out, lockFile), maxCodeMiB); bytes.Contains(lock, []byte("tofu")) {
+	if tffile.ReadLock(s.Out).ByTofu {
 		clis = []string{tfcli.OpenTofu, tfcli.Terraform}
 	}
 	cli, err := tfcli.Find(s.CLI, "--cli", clis...)
@@ -77,7 +64,9 @@ func (s *scanner) pullState(ctx context.Context, to *managed) error {
 	if len(bytes.TrimSpace(state)) == 0 {
 		return nil
 	}
-	return to.add(bytes.NewReader(state), "the state of "+s.Out, true)
+	resources, err := tffile.ParseState("the state of "+s.Out, state)
+	to.add(resources, true)
+	return err
 }
 
 func readFolder(dir string) (*folder, error) {
@@ -92,7 +81,7 @@ func readFolder(dir string) (*folder, error) {
 	var code, valueFiles []string
 	for _, entry := range entries {
 		switch name := entry.Name(); {
-		case codeFile.MatchString(name) && !entry.IsDir():
+		case tffile.IsCode(name) && !entry.IsDir():
 			code = append(code, name)
 		case strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".auto.tfvars"):
 			valueFiles = append(valueFiles, name)
@@ -106,76 +95,57 @@ func readFolder(dir string) (*folder, error) {
 		if err != nil {
 			return nil, err
 		}
-		content, _, _ := body.PartialContent(codeSchema)
-		for _, block := range content.Blocks {
-			f.add(block)
-		}
+		f.add(body)
 	}
 	f.readValues(dir, append([]string{"terraform.tfvars", "terraform.tfvars.json"}, valueFiles...))
-	if lock, err := parseHCL(filepath.Join(dir, lockFile)); err == nil {
-		content, _, _ := lock.PartialContent(codeSchema)
-		for _, block := range content.Blocks.OfType("provider") {
-			f.versions[path.Base(block.Labels[0])] = values.Text(literal(block.Body, "version"))
-		}
+	for address, version := range tffile.ReadLock(dir).Versions {
+		f.versions[path.Base(address)] = version
 	}
 	return f, nil
 }
 
 func parseHCL(path string) (hcl.Body, error) {
-	content, err := readText(path, maxCodeMiB)
+	const maxMiB = 64
+	text, err := textfile.Read(path, maxMiB)
 	if err != nil {
 		return nil, err
 	}
-	file, diags := hclsyntax.ParseConfig(content, path, hcl.InitialPos)
-	if strings.HasSuffix(path, ".json") {
-		file, diags = hcljson.Parse(content, path)
-	}
-	if diags.HasErrors() {
-		return nil, diags
-	}
-	return file.Body, nil
+	return tffile.Parse(path, text)
 }
 
-func (f *folder) add(block *hcl.Block) {
-	switch block.Type {
-	case "resource":
+func (f *folder) add(file hcl.Body) {
+	for _, block := range tffile.Blocks(file, "resource", "type", "name") {
 		f.taken[strings.Join(block.Labels, ".")] = true
-	case "variable":
+	}
+	for _, block := range tffile.Blocks(file, "variable", "name") {
 		f.taken["var."+block.Labels[0]] = true
-		if attribute(block.Body, "default") != nil {
-			f.variables[block.Labels[0]] = literal(block.Body, "default")
-		}
-	case "provider":
-		address := strings.TrimSuffix(block.Labels[0]+"."+values.Text(literal(block.Body, "alias")), ".")
-		f.taken["provider."+address], f.providers[address] = true, block.Body
-	case "moved", "removed":
-		// No resource may be declared at an address that another has left.
-		f.taken[addressIn(block.Body, "from")] = true
-	case "import":
-		to := addressIn(block.Body, "to")
-		if typeName, name, _ := strings.Cut(to, "."); name != "" {
-			f.imports[[2]string{typeName, values.Text(literal(block.Body, "id"))}] = to
-		}
-	case "terraform":
-		content, _, _ := block.Body.PartialContent(terraformSchema)
-		f.hasBackend = f.hasBackend || len(content.Blocks.OfType("backend"))+len(content.Blocks.OfType("cloud")) > 0
-		for _, required := range content.Blocks.OfType("required_providers") {
-			f.taken["required"] = true
-			entries, _ := required.Body.JustAttributes()
-			for name, entry := range entries {
-				f.require(name, entry.Expr)
-			}
+		if given := tffile.Attribute(block.Body, "default"); given != nil {
+			f.variables[block.Labels[0]] = tffile.Constant(given.Expr)
 		}
 	}
-}
-
-func (f *folder) require(name string, requirement hcl.Expression) {
-	f.taken["required."+name] = true
-	members, _ := hcl.ExprMap(requirement)
-	for _, member := range members {
-		key, _ := member.Key.Value(nil)
-		if source, _ := member.Value.Value(nil); values.Text(key) == "source" {
-			f.sources[path.Base(values.Text(source))] = values.Text(source)
+	for _, block := range tffile.Blocks(file, "provider", "name") {
+		address := strings.TrimSuffix(block.Labels[0]+"."+tffile.TextOf(tffile.Attribute(block.Body, "alias")), ".")
+		f.taken["provider."+address], f.providers[address] = true, block.Body
+	}
+	// No resource may be declared at an address that another has left.
+	for _, block := range slices.Concat(tffile.Blocks(file, "moved"), tffile.Blocks(file, "removed")) {
+		f.taken[addressIn(block.Body, "from")] = true
+	}
+	for _, block := range tffile.Blocks(file, "import") {
+		to, id := addressIn(block.Body, "to"), tffile.Attribute(block.Body, "id")
+		if typeName, name, _ := strings.Cut(to, "."); name != "" && id != nil {
+			f.imports[[2]string{typeName, values.Text(tffile.Constant(id.Expr))}] = to
+		}
+	}
+	for _, block := range tffile.Blocks(file, "terraform") {
+		f.hasBackend = f.hasBackend || len(tffile.Blocks(block.Body, "backend", "type"))+len(tffile.Blocks(block.Body, "cloud")) > 0
+	}
+	required := tffile.RequiredProviders(file)
+	f.taken["required"] = f.taken["required"] || required != nil
+	for name, source := range required {
+		f.taken["required."+name] = true
+		if source != "" {
+			f.sources[path.Base(source)] = source
 		}
 	}
 }
@@ -197,24 +167,9 @@ func (f *folder) readValues(dir string, files []string) {
 	}
 }
 
-func attribute(body hcl.Body, name string) *hcl.Attribute {
-	content, _, _ := body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}})
-	return content.Attributes[name]
-}
-
-// literal is unknown if the attribute is missing or no constant.
-func literal(body hcl.Body, name string) cty.Value {
-	if set := attribute(body, name); set != nil {
-		if value, diags := set.Expr.Value(nil); !diags.HasErrors() {
-			return value
-		}
-	}
-	return cty.DynamicVal
-}
-
 // addressIn returns an attribute that is a plain TYPE.NAME, or nothing.
 func addressIn(body hcl.Body, name string) string {
-	if set := attribute(body, name); set != nil {
+	if set := tffile.Attribute(body, name); set != nil {
 		if steps, _ := hcl.AbsTraversalForExpr(set.Expr); len(steps) == 2 {
 			if step, ok := steps[1].(hcl.TraverseAttr); ok {
 				return steps.RootName() + "." + step.Name

@@ -13,6 +13,7 @@ import (
 	"terraform.local/nubes/internal/scan/recipe"
 	"terraform.local/nubes/internal/scan/values"
 	"terraform.local/nubes/internal/secret"
+	"terraform.local/nubes/internal/tffile"
 )
 
 // settings adds what a provider block sets to set, by dotted key. A value is unknown if it takes more than variables.
@@ -20,13 +21,12 @@ func (f *folder) settings(set map[string]cty.Value, body hcl.Body, schema *plugi
 	scope := &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(f.variables)}}
 	for _, field := range schema.Fields {
 		if field.Block {
-			content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: field.Name}}})
-			if len(content.Blocks) == 1 {
-				f.settings(set, content.Blocks[0].Body, field.Nested, prefix+field.Name+".")
-			} else if len(content.Blocks) > 1 {
+			if blocks := tffile.Blocks(body, field.Name); len(blocks) == 1 {
+				f.settings(set, blocks[0].Body, field.Nested, prefix+field.Name+".")
+			} else if len(blocks) > 1 {
 				set[prefix+field.Name] = cty.DynamicVal
 			}
-		} else if given := attribute(body, field.Name); given != nil {
+		} else if given := tffile.Attribute(body, field.Name); given != nil {
 			value, diags := given.Expr.Value(scope)
 			switch {
 			case !diags.HasErrors() && !value.IsNull():

@@ -10,6 +10,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"terraform.local/nubes/internal/textfile"
 )
 
 // AliasColumn is the heading under which --list names, and --ids reads, the alias that --each gave a provider.
@@ -46,7 +49,8 @@ var (
 )
 
 func readIDs(path string) ([]idRow, error) {
-	content, err := readText(path, maxIDsMiB)
+	const maxMiB = 16
+	content, err := textfile.Read(path, maxMiB)
 	if err != nil {
 		return nil, fmt.Errorf("--ids: %w", err)
 	}
@@ -85,7 +89,7 @@ func parseIDs(content string) ([]idRow, error) {
 		case len(r.cells) > max(layout.named, layout.id+1):
 			return nil, fmt.Errorf("line %d has more columns than expected: put an ID that contains %q in double quotes, "+
 				"or name all columns in a first row such as type,id,note", r.line, layout.separator)
-		case strings.ContainsRune(row.id, unicode.ReplacementChar):
+		case strings.ContainsRune(row.id, utf8.RuneError):
 			return nil, fmt.Errorf("line %d is not UTF-8; save the file as CSV UTF-8", r.line)
 		case roundedNumber.MatchString(row.id):
 			return nil, fmt.Errorf("line %d: a spreadsheet has rounded the ID to %s; format the column as text and enter it again", r.line, row.id)

@@ -39,8 +39,8 @@ func (s *session) managedAs(r *emit.Resource) string {
 }
 
 func (s *session) instanceOf(o *discover.Object) *instance {
-	kin := typename.Family(o.Kind.Name)
-	if len(s.managed.instances[kin]) == 0 {
+	family := typename.Family(o.Kind.Name)
+	if len(s.managed.instances[family]) == 0 {
 		return nil
 	}
 	own, keys := o.Values, []string{"id"}
@@ -52,13 +52,13 @@ func (s *session) instanceOf(o *discover.Object) *instance {
 	scopes := collect.Filter(s.recipe.Within, func(key string) bool { return own[key] != "" })
 	var candidates []*instance
 	for _, key := range keys {
-		if found := s.managed.byText[[2]string{kin, key + "=" + own[key]}]; own[key] != "" && len(found) > 0 && (candidates == nil || len(found) < len(candidates)) {
+		if found := s.managed.byText[[2]string{family, key + "=" + own[key]}]; own[key] != "" && len(found) > 0 && (candidates == nil || len(found) < len(candidates)) {
 			candidates = found
 		}
 	}
 	for _, i := range candidates {
-		differs := func(key string) bool { return i.Attributes[key] != nil && i.text(key) != own[key] }
-		elsewhere := func(key string) bool { return differs(key) && i.text(key) != "" }
+		differs := func(key string) bool { return i.Attributes[key] != nil && i.Text(key) != own[key] }
+		elsewhere := func(key string) bool { return differs(key) && i.Text(key) != "" }
 		if !slices.ContainsFunc(keys, differs) && !slices.ContainsFunc(scopes, elsewhere) && (s.partitioned() || !s.ofOtherTarget(i) || s.isUnique(o)) {
 			return i
 		}
@@ -107,8 +107,8 @@ func distinguishing(o *discover.Object, own map[string]string) []string {
 
 // managedResources returns what the folder of --into manages through this target, for new code to refer to.
 func (s *session) managedResources() (resources []*emit.Resource) {
-	for _, kin := range slices.Sorted(maps.Keys(s.managed.instances)) {
-		for _, i := range s.managed.instances[kin] {
+	for _, family := range slices.Sorted(maps.Keys(s.managed.instances)) {
+		for _, i := range s.managed.instances[family] {
 			// What no target has the alias of goes with the first.
 			ours := i.alias == s.target.Alias || !s.ofOtherTarget(i) && s.target.Alias == s.targets[0].Alias && s.partitioned()
 			if !i.inFolder || !ours || !s.folder.taken[i.address] {
@@ -133,7 +133,7 @@ func (i *instance) asResource(kind *plugin.Resource) *emit.Resource {
 		}
 	}
 	o := &discover.Object{Kind: kind, Label: i.name, Identity: cty.NullVal(kind.Identity.Type)}
-	o.Adopt(i.text("id"), &plugin.Object{State: kind.Object(set), Identity: o.Identity})
+	o.Adopt(i.Text("id"), &plugin.Object{State: kind.Object(set), Identity: o.Identity})
 	address := i.address
 	var key string
 	if json.Unmarshal(i.Index, &key) == nil {

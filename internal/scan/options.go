@@ -79,6 +79,8 @@ type Target struct {
 type Known struct {
 	Type, ID, Label string
 	Stored          cty.Value
+	// Protected gives its resource prevent_destroy.
+	Protected bool
 }
 
 // targets returns the one target of a scan, or one for each value of Each.

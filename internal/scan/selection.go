@@ -68,7 +68,7 @@ func (s *session) namedObjects(known []string) (map[string][]discover.Known, err
 			s.unresolved(Finding{Type: object.Type, ID: object.ID, Name: object.Label, Reason: "the provider has no such resource type"})
 			continue
 		}
-		named[object.Type] = append(named[object.Type], discover.Known{ID: object.ID, Label: object.Label, Stored: object.Stored})
+		named[object.Type] = append(named[object.Type], discover.Known{ID: object.ID, Label: object.Label, Stored: object.Stored, Protected: object.Protected})
 	}
 	for _, row := range s.rows {
 		if _, ok := slices.BinarySearch(known, row.typeName); !ok {

@@ -1,20 +1,11 @@
 package scan
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"strings"
-
-	"terraform.local/nubes/internal/scan/collect"
 	"terraform.local/nubes/internal/scan/typename"
+	"terraform.local/nubes/internal/tffile"
 )
 
-const (
-	stateVersion   = 4
-	localStateFile = "terraform.tfstate"
-)
+const localStateFile = "terraform.tfstate"
 
 // managed is what existing states already manage.
 type managed struct {
@@ -26,9 +17,7 @@ type managed struct {
 
 // instance is one object in a state.
 type instance struct {
-	Index      json.RawMessage            `json:"index_key"`
-	Deposed    string                     `json:"deposed"`
-	Attributes map[string]json.RawMessage `json:"attributes"`
+	tffile.Instance
 
 	typeName, name string
 	// address is that of its resource, and alias that of its provider.
@@ -42,62 +31,31 @@ func newManaged() *managed {
 }
 
 func (m *managed) addFile(path string) error {
-	file, err := openText(path, maxStateMiB)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	return m.add(file, path, false)
+	resources, err := tffile.ReadState(path)
+	m.add(resources, false)
+	return err
 }
 
-func (m *managed) add(from io.Reader, name string, ofFolder bool) error {
-	var state struct {
-		Version   int `json:"version"`
-		Resources []struct {
-			Module, Mode, Type, Name, Provider string
-			Instances                          []*instance
-		} `json:"resources"`
-	}
-	if err := json.NewDecoder(from).Decode(&state); errors.Is(err, errTooLarge) {
-		return err
-	} else if err != nil || state.Version == 0 {
-		return fmt.Errorf("%s is not a plain state file; save one with \"terraform state pull\" or \"tofu state pull\"", name)
-	}
-	if state.Version != stateVersion {
-		return fmt.Errorf("%s has state format %d, and only format %d can be read", name, state.Version, stateVersion)
-	}
-	for _, resource := range state.Resources {
-		if resource.Mode != "managed" {
-			continue
-		}
-		address := strings.TrimPrefix(resource.Module+"."+resource.Type+"."+resource.Name, ".")
-		m.addresses[address] = true
-		_, alias, _ := strings.Cut(resource.Provider, `"].`)
-		for _, i := range collect.Filter(resource.Instances, func(i *instance) bool { return i != nil }) {
-			i.typeName, i.name, i.address, i.alias = resource.Type, resource.Name, address, alias
-			i.inFolder = ofFolder && resource.Module == "" && i.Deposed == ""
-			m.index(i)
+func (m *managed) add(resources []tffile.Resource, ofFolder bool) {
+	for _, r := range resources {
+		m.addresses[r.Address()] = true
+		for _, stored := range r.Instances {
+			m.index(&instance{
+				Instance: stored, typeName: r.Type, name: r.Name, address: r.Address(), alias: r.ProviderConfig().Alias,
+				inFolder: ofFolder && r.Module == "" && stored.Deposed == "",
+			})
 		}
 	}
-	return nil
 }
 
 func (m *managed) index(i *instance) {
 	const longestKey = 2048
-	kin := typename.Family(i.typeName)
-	m.instances[kin] = append(m.instances[kin], i)
+	family := typename.Family(i.typeName)
+	m.instances[family] = append(m.instances[family], i)
 	for name, raw := range i.Attributes {
 		if len(raw) <= longestKey && raw[0] != '{' && raw[0] != '[' {
-			key := [2]string{kin, name + "=" + i.text(name)}
+			key := [2]string{family, name + "=" + i.Text(name)}
 			m.byText[key] = append(m.byText[key], i)
 		}
 	}
-}
-
-func (i *instance) text(attribute string) string {
-	var s string
-	if json.Unmarshal(i.Attributes[attribute], &s) != nil {
-		return string(i.Attributes[attribute])
-	}
-	return s
 }

@@ -17,6 +17,7 @@ import (
 
 	"terraform.local/nubes/internal/scan/collect"
 	"terraform.local/nubes/internal/scan/emit"
+	"terraform.local/nubes/internal/textfile"
 )
 
 // Names of the files that a scan writes beside its code.
@@ -103,9 +104,10 @@ func (s *scanner) checkOut(names ...string) error {
 
 // earlierReport tells what an earlier scan wrote to the same folder.
 func (s *scanner) earlierReport() (earlier Report, err error) {
+	const maxMiB = 256
 	path := filepath.Join(s.Out, ReportFile)
 	// Without a report that can be read, no file is known to be ours.
-	if content, err := readText(path, maxReportMiB); err == nil {
+	if content, err := textfile.Read(path, maxMiB); err == nil {
 		_ = json.Unmarshal(content, &earlier)
 	}
 	if earlier.Version > reportVersion {

@@ -16,6 +16,16 @@ var (
 	plainWord = pattern(`(?:^|[^A-Za-z])(?i:by|com|over|under|multi)(?:pass|PASS)$|(?:By|Com|Over|Under|Multi)pass$`)
 )
 
+// InEnvironment returns the values of those NAME=VALUE pairs that are named like a secret.
+func InEnvironment(pairs []string) (values []string) {
+	for _, pair := range pairs {
+		if name, value, _ := strings.Cut(pair, "="); IsName(name) && name != "PWD" && name != "OLDPWD" {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
 // IsName reports whether a name says that its value is a secret, as DB_PASS, apiKey and unseal-key-2 do.
 // Only the ending counts: password_length and secret_name hold none.
 func IsName(name string) bool {

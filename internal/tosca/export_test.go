@@ -131,6 +131,13 @@ func TestExportFromModule(t *testing.T) {
 		other := tftest.Sandbox(t)
 		c.Write("t.yaml", moduleNode)
 		c.Write("module/versions.tf", tftest.RequiredProviders)
+		c.Write("module/vault/main.tf", tftest.RequiredProviders+`
+resource "nubes_s3" "this" {
+  resource_name = "backup"
+  display_name  = "backup"
+  lifecycle { prevent_destroy = true }
+}
+`)
 		c.Write("module/main.tf", `
 variable "endpoint" {}
 variable "phrase" { sensitive = true }
@@ -150,10 +157,10 @@ resource "nubes_s3" "this" {
   display_name  = "${each.key}_${var.phrase}"
 }
 
-resource "nubes_s3" "backup" {
-  provider      = nubes.far
-  resource_name = "backup"
-  display_name  = "backup"
+module "backup" {
+  source    = "./vault"
+  count     = 1
+  providers = { nubes = nubes.far }
 }
 
 resource "terraform_data" "greeting" {
@@ -172,7 +179,10 @@ resource "terraform_data" "greeting" {
 		c.want(report.NotCarried, []export.Note{{Node: "storage", Reason: "what the provisioners of terraform_data.greeting did"}})
 		c.wantIn(c.code(), `api_endpoint = "`+other+`"`)
 		c.wantNowhere("correcthorse", "*.tf", "*.json")
-		c.wantImportsOnly("nubes_s3.storage_hot", "nubes_s3.storage_cold", "nubes_s3.storage_backup")
+		c.wantImportsOnly("nubes_s3.storage_hot", "nubes_s3.storage_cold", "nubes_s3.storage_backup_0")
+		c.want(strings.Count(c.code(), "prevent_destroy = true"), 1)
+		c.Apply()
+		c.wantIn(c.Run("plan", "-destroy").String(), "nubes_s3.storage_backup_0 has", "prevent_destroy")
 	})
 }
 

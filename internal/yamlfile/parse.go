@@ -11,8 +11,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"terraform.local/nubes/internal/textfile"
 )
 
 // Parse reads the one document of a file in UTF-8, or in UTF-16 with a byte order mark. An empty file is a null node.
@@ -36,7 +36,7 @@ func (c *converter) read(data []byte) *Node {
 		c.addf(start, "the file is larger than the limit of %d MiB", maxSize>>20)
 		return nil
 	}
-	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // these decoders replace what they cannot read
+	data = textfile.Decode(data)
 	if !utf8.Valid(data) {
 		before := data[:bytes.IndexRune(data, utf8.RuneError)]
 		c.addf(endOf(before, c.file), "the file is not UTF-8; save it in that encoding")

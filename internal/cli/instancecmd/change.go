@@ -11,13 +11,12 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"terraform.local/nubes/internal/catalog"
 	"terraform.local/nubes/internal/cli/cmdutil"
 	"terraform.local/nubes/internal/lifecycle"
 	"terraform.local/nubes/internal/plan"
+	"terraform.local/nubes/internal/textfile"
 )
 
 func (g *group) suspendCommand() *cobra.Command {
@@ -96,8 +95,7 @@ func readArguments(texts, files []string) (plan.Values, error) {
 			if err != nil {
 				return nil, fmt.Errorf("--set-file %s: %w", key, err)
 			}
-			content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content) // these decoders replace what they cannot read
-			text = strings.TrimRight(string(content), "\r\n")
+			text = strings.TrimRight(string(textfile.Decode(content)), "\r\n")
 		}
 		arguments[key] = plan.Text(text)
 	}

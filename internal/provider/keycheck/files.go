@@ -1,19 +1,14 @@
 package keycheck
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	hcljson "github.com/hashicorp/hcl/v2/json"
+	"terraform.local/nubes/internal/tffile"
 )
 
 // A larger file is passed over, since parsing takes some fifty times its size in memory.
@@ -40,16 +35,9 @@ func (l *loader) path(name string) string {
 	return filepath.Join(l.root, name)
 }
 
-// readManifest gives the folders into which init has put modules, by the key of their call.
+// readManifest gives the folders into which init has put modules. Without it, only local modules are found.
 func (l *loader) readManifest() map[string]string {
-	var manifest struct{ Modules []struct{ Key, Dir string } }
-	data, _ := os.ReadFile(l.path(filepath.Join(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"), "modules", "modules.json")))
-	_ = json.Unmarshal(data, &manifest) // without it, only local modules are found
-	dirs := map[string]string{}
-	for _, entry := range manifest.Modules {
-		dirs[entry.Key] = filepath.Clean(entry.Dir)
-	}
-	return dirs
+	return tffile.InstalledModules(l.path(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")))
 }
 
 func (l *loader) folderOf(callerDir, key, source string) (dir string, found bool) {
@@ -67,31 +55,7 @@ func (l *loader) underTofu() bool {
 	if name := filepath.Base(program); strings.Contains(name, "tofu") || strings.Contains(name, "terraform") {
 		return strings.Contains(name, "tofu")
 	}
-	lock, _ := os.ReadFile(l.path(".terraform.lock.hcl"))
-	return bytes.Contains(lock, []byte(`"tofu init"`))
-}
-
-// files lists those of a module that the CLI reads. OpenTofu reads NAME.tofu in place of NAME.tf.
-func (l *loader) files(dir string) (primary, overrides []string) {
-	entries, _ := os.ReadDir(l.path(dir))
-	exists := func(name string) bool {
-		return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return entry.Name() == name })
-	}
-	for _, entry := range entries {
-		name := entry.Name()
-		native := strings.TrimSuffix(name, ".json")
-		extension := filepath.Ext(native)
-		stem := strings.TrimSuffix(native, extension)
-		read := extension == ".tofu" && l.isTofu() || extension == ".tf" && (!exists(stem+".tofu"+name[len(native):]) || !l.isTofu())
-		switch {
-		case !read || entry.IsDir() || strings.HasPrefix(name, "."):
-		case stem == "override" || strings.HasSuffix(stem, "_override"):
-			overrides = append(overrides, filepath.Join(dir, name))
-		default:
-			primary = append(primary, filepath.Join(dir, name))
-		}
-	}
-	return primary, overrides
+	return tffile.ReadLock(l.root).ByTofu
 }
 
 // read returns nil for a file that cannot be read.
@@ -101,19 +65,4 @@ func (l *loader) read(name string) []byte {
 	}
 	data, _ := os.ReadFile(l.path(name))
 	return data
-}
-
-// parse returns nil for a file with a fault.
-func parse(name string, data []byte) hcl.Body {
-	var file *hcl.File
-	var faults hcl.Diagnostics
-	if name = filepath.ToSlash(name); strings.HasSuffix(name, ".json") {
-		file, faults = hcljson.Parse(data, name)
-	} else {
-		file, faults = hclsyntax.ParseConfig(data, name, hcl.InitialPos)
-	}
-	if data == nil || faults.HasErrors() {
-		return nil
-	}
-	return file.Body
 }

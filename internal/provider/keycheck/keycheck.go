@@ -16,6 +16,7 @@ import (
 	"terraform.local/nubes/internal/catalog"
 	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tfcli"
+	"terraform.local/nubes/internal/tffile"
 )
 
 // SkipVariable is the environment variable that turns the check off.
@@ -81,7 +82,7 @@ func (c *checker) walk(s *scope) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.calls)) {
 		child := &scope{caller: s, arguments: s.calls[name], key: strings.TrimPrefix(s.key+"."+name, "."), prefix: s.prefix + "module." + name + "."}
-		dir, installed := c.folderOf(s.dir, child.key, text(child.arguments["source"]))
+		dir, installed := c.folderOf(s.dir, child.key, tffile.TextOf(child.arguments["source"]))
 		if c.calls++; installed && c.calls <= maxCalls && !s.inside(dir) {
 			child.module = c.module(dir)
 			c.walk(child)

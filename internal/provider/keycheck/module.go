@@ -4,13 +4,15 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"terraform.local/nubes/internal/catalog"
+	"terraform.local/nubes/internal/tffile"
 )
 
 // module is what the check needs of a folder, with its override files applied.
@@ -20,8 +22,8 @@ type module struct {
 	objects          map[string]*object
 	calls, variables map[string]hcl.Attributes
 	locals           hcl.Attributes
-	// providers holds the entries of required_providers.
-	providers hcl.Attributes
+	// sources are those of the required providers, by their local names.
+	sources map[string]string
 }
 
 // object is a resource or an action.
@@ -39,19 +41,20 @@ func (l *loader) module(dir string) *module {
 }
 
 func (l *loader) load(dir string) *module {
-	primary, overrides := l.files(dir)
+	entries, _ := os.ReadDir(l.path(dir))
+	primary, overrides := tffile.ModuleFiles(entries, l.isTofu)
 	names := slices.Concat(primary, overrides)
 	contents, relevant := make([][]byte, len(names)), false
 	for i, name := range names {
-		contents[i] = l.read(name)
+		contents[i] = l.read(filepath.Join(dir, name))
 		relevant = relevant || bytes.Contains(contents[i], []byte(catalog.TypePrefix)) || bytes.Contains(contents[i], []byte("module"))
 	}
 	if !relevant {
 		return &module{dir: dir}
 	}
-	m := &module{dir, map[string]*object{}, map[string]hcl.Attributes{}, map[string]hcl.Attributes{}, hcl.Attributes{}, hcl.Attributes{}}
+	m := &module{dir, map[string]*object{}, map[string]hcl.Attributes{}, map[string]hcl.Attributes{}, hcl.Attributes{}, map[string]string{}}
 	for i, name := range names {
-		if body := parse(name, contents[i]); body != nil {
+		if body, err := tffile.Parse(filepath.ToSlash(filepath.Join(dir, name)), contents[i]); err == nil && contents[i] != nil {
 			m.add(body)
 		} else if i >= len(primary) {
 			// It may replace anything in the other files.
@@ -59,11 +62,6 @@ func (l *loader) load(dir string) *module {
 		}
 	}
 	return m
-}
-
-func blocks(body hcl.Body, kind string, labels ...string) hcl.Blocks {
-	content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: kind, LabelNames: labels}}})
-	return content.Blocks
 }
 
 // overlay lays the attributes of a body over those that are known.
@@ -76,7 +74,7 @@ func overlay(known hcl.Attributes, body hcl.Body) hcl.Attributes {
 }
 
 func (m *module) add(body hcl.Body) {
-	for _, block := range slices.Concat(blocks(body, "resource", "type", "name"), blocks(body, "action", "type", "name")) {
+	for _, block := range slices.Concat(tffile.Blocks(body, "resource", "type", "name"), tffile.Blocks(body, "action", "type", "name")) {
 		if !strings.HasPrefix(block.Labels[0], catalog.TypePrefix) {
 			continue
 		}
@@ -84,25 +82,21 @@ func (m *module) add(body hcl.Body) {
 		o := cmp.Or(m.objects[address], &object{typeName: block.Labels[0], isAction: block.Type == "action"})
 		o.attributes, m.objects[address] = overlay(o.attributes, block.Body), o
 		if o.isAction {
-			for _, config := range blocks(block.Body, "config") {
+			for _, config := range tffile.Blocks(block.Body, "config") {
 				o.attributes = overlay(o.attributes, config.Body)
 			}
 		}
 	}
 	for kind, byName := range map[string]map[string]hcl.Attributes{"module": m.calls, "variable": m.variables} {
-		for _, block := range blocks(body, kind, "name") {
+		for _, block := range tffile.Blocks(body, kind, "name") {
 			byName[block.Labels[0]] = overlay(byName[block.Labels[0]], block.Body)
 		}
 	}
-	for _, block := range blocks(body, "locals") {
+	for _, block := range tffile.Blocks(body, "locals") {
 		attributes, _ := block.Body.JustAttributes()
 		maps.Copy(m.locals, attributes)
 	}
-	for _, settings := range blocks(body, "terraform") {
-		for _, block := range blocks(settings.Body, "required_providers") {
-			m.providers = overlay(m.providers, block.Body)
-		}
-	}
+	maps.Copy(m.sources, tffile.RequiredProviders(body))
 }
 
 // providerOf gives the source address of an object's provider, as the module writes it.
@@ -113,29 +107,5 @@ func (m *module) providerOf(o *object) string {
 			name = reference.RootName()
 		}
 	}
-	if required := m.providers[name]; required != nil {
-		pairs, _ := hcl.ExprMap(required.Expr)
-		for _, pair := range pairs {
-			if constant(pair.Key) == "source" {
-				return strings.ToLower(constant(pair.Value))
-			}
-		}
-	}
-	return name
-}
-
-func text(attribute *hcl.Attribute) string {
-	if attribute == nil {
-		return ""
-	}
-	return constant(attribute.Expr)
-}
-
-// constant is the text of an expression that needs no evaluation, or "".
-func constant(expr hcl.Expression) string {
-	value, faults := expr.Value(&hcl.EvalContext{})
-	if faults.HasErrors() || value.Type() != cty.String || value.IsNull() || !value.IsKnown() {
-		return ""
-	}
-	return value.AsString()
+	return cmp.Or(m.sources[name], name)
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"terraform.local/nubes/internal/tffile"
 )
 
 // literal is an object, written out in a file, whose keys reach an attribute.
@@ -85,7 +87,7 @@ func (t *tracer) literal(expr hcl.Expression, at place, path []string, next func
 	pairs, _ := hcl.ExprMap(expr)
 	keys := map[string]hcl.Range{}
 	for _, pair := range pairs {
-		key := constant(pair.Key)
+		key := tffile.Text(pair.Key)
 		if len(path) > 0 && (path[0] == anyKey || path[0] == key) {
 			next(pair.Value, at, path[1:])
 		}
@@ -116,7 +118,7 @@ func (t *tracer) call(call *hclsyntax.FunctionCallExpr, at place, path []string)
 }
 
 func (t *tracer) element(collection, key hcl.Expression, at place, path []string) {
-	name := constant(key)
+	name := tffile.Text(key)
 	if name == "" {
 		name = anyKey
 	}

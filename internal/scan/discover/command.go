@@ -50,11 +50,7 @@ func (s *findSource) run(ctx context.Context, fill *filler) ([]row, error) {
 		}
 	}
 	environment := append(os.Environ(), added...)
-	for _, pair := range environment {
-		if name, value, _ := strings.Cut(pair, "="); secret.IsName(name) && name != "PWD" && name != "OLDPWD" {
-			fill.secrets.Add(value)
-		}
-	}
+	fill.secrets.Add(secret.InEnvironment(environment)...)
 	var all []row
 	for page, seen := args, map[string]bool{}; ; {
 		output, err := s.once(fmt.Sprintf("%q %q", page, added), func() (any, error) { return s.execute(ctx, page, environment, &fill.secrets) })

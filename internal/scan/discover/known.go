@@ -20,6 +20,7 @@ import (
 type Known struct {
 	ID, Label string
 	Stored    cty.Value
+	Protected bool
 }
 
 // KnownSource returns the Source of some objects of one type.
@@ -38,7 +39,7 @@ func (knownSource) Parent() string { return "" }
 func (s knownSource) Find(ctx context.Context, _ []*Object) (found Found) {
 	objects := make([]*Object, len(s.objects))
 	for i, known := range s.objects {
-		objects[i] = &Object{ImportID: known.ID, Label: known.Label, Stored: known.Stored}
+		objects[i] = &Object{ImportID: known.ID, Label: known.Label, Stored: known.Stored, Protected: known.Protected}
 	}
 	collect.Each(s.Parallelism, objects, func(o *Object) {
 		if o.ImportID == "" {

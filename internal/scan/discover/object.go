@@ -21,6 +21,8 @@ type Object struct {
 	Label string
 	// Stored holds its attributes in a Terraform state, if it comes from one.
 	Stored cty.Value
+	// Protected says that the code which made it had prevent_destroy.
+	Protected bool
 	// ImportID is proven to work once Remote is set. Without one, the object is imported by its identity.
 	ImportID string
 	SecretID bool

@@ -88,18 +88,20 @@ func renderResource(r *Resource, own *ownVariables) string {
 	if r.after != nil {
 		paragraphs = append(paragraphs, "depends_on = ["+r.after.Address()+"]")
 	}
-	if lifecycle := renderLifecycle(r.Draft); len(lifecycle) > 0 {
+	if lifecycle := renderLifecycle(r.Draft, r.Protected); len(lifecycle) > 0 {
 		paragraphs = append(paragraphs, renderBlock("lifecycle", lifecycle...))
 	}
 	return renderBlock(fmt.Sprintf("resource %q %q", r.Kind.Name, r.label), paragraphs...) + "\n"
 }
 
-func renderLifecycle(d *draft.Draft) (paragraphs []string) {
+func renderLifecycle(d *draft.Draft, protected bool) (paragraphs []string) {
 	var cautions, entries string
 	for _, hazard := range d.Hazards {
 		cautions += fmt.Sprintf("# The import sets %s in the state, so %s.\n", values.DescribePath(hazard.Path), strings.Join(strings.Fields(hazard.Reason), " "))
 	}
-	if cautions != "" {
+	if protected {
+		paragraphs = append(paragraphs, cautions+"prevent_destroy = true")
+	} else if cautions != "" {
 		paragraphs = append(paragraphs, cautions+"# Take it out of ignore_changes and apply; then this guard can go.\nprevent_destroy = true")
 	}
 	for _, entry := range d.Ignored {

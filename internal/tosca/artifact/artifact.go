@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform.local/nubes/internal/tffile"
 	"terraform.local/nubes/internal/tosca/source"
 )
 
@@ -83,7 +84,7 @@ func list(root source.Path) ([]source.Path, error) {
 		return []source.Path{root}, err
 	}
 	files, err := root.Files()
-	if lock := root.Join(".terraform.lock.hcl"); lock.IsFile() {
+	if lock := root.Join(tffile.LockFile); lock.IsFile() {
 		files = append(files, lock)
 	}
 	// The state of a module that was tried by hand is not ours to take over.

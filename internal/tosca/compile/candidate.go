@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform.local/nubes/internal/textfile"
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/template"
 	"terraform.local/nubes/internal/yamlfile"
@@ -155,7 +156,7 @@ var (
 // inspect returns the candidate that a file is, or nil: a folder also holds types and playbooks.
 func (c *compiler) inspect(path source.Path, tags []string) *candidate {
 	data, err := path.Read()
-	text := string(source.Text(data))
+	text := string(textfile.Decode(data))
 	if err == nil && !mappingsKey.MatchString(text) {
 		return nil
 	}

@@ -89,9 +89,8 @@ func Unsaved(dir string, options Options) (*Deployment, error) {
 // environmentSecrets returns the credentials that artifacts inherit, and that the state must not hold.
 func environmentSecrets() value.Secrets {
 	secrets := value.Secrets{}
-	for _, variable := range os.Environ() {
-		name, text, _ := strings.Cut(variable, "=")
-		secrets.Collect(text, secret.IsName(name) && name != "PWD" && name != "OLDPWD")
+	for _, text := range secret.InEnvironment(os.Environ()) {
+		secrets.Collect(text, true)
 	}
 	return secrets
 }

@@ -8,31 +8,28 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
 
-	"terraform.local/nubes/internal/scan/collect"
 	"terraform.local/nubes/internal/scan/emit"
 	"terraform.local/nubes/internal/scan/values"
+	"terraform.local/nubes/internal/tffile"
 	"terraform.local/nubes/internal/tosca/runner"
 )
 
-// code is what a root module says that its state does not.
+// code is what a module says that its state does not.
 type code struct {
 	// sources are by a provider's local name, and the locked versions by its full address.
-	sources  map[string]string
-	versions map[string]*version.Version
+	sources, versions map[string]string
 	// blocks holds the settings of each provider block, by local name and alias.
 	blocks map[[2]string]map[string]expression
-	// provisioned holds the addresses of the resources that have provisioners.
-	provisioned map[string]bool
+	// provisioned holds the resources that have provisioners, and protected those with prevent_destroy, as TYPE.NAME.
+	provisioned, protected map[string]bool
 }
 
 // expression is the text of one, in HCL or in its JSON syntax.
@@ -41,92 +38,46 @@ type expression struct {
 	isJSON bool
 }
 
-var (
-	codeFile   = regexp.MustCompile(`^[^.].*\.(tf|tofu)(\.json)?$`)
-	codeSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-		{Type: "terraform"}, {Type: "required_providers"}, {Type: "provider", LabelNames: []string{"name"}},
-		{Type: "resource", LabelNames: []string{"type", "name"}}, {Type: "provisioner", LabelNames: []string{"type"}},
-	}}
-)
-
-const lockFile = ".terraform.lock.hcl"
-
-func readCode(dir string) (*code, error) {
-	c := &code{map[string]string{}, map[string]*version.Version{}, map[[2]string]map[string]expression{}, map[string]bool{}}
+func readCode(dir string, lock tffile.Lock) (*code, error) {
+	c := &code{map[string]string{}, lock.Versions, map[[2]string]map[string]expression{}, map[string]bool{}, map[string]bool{}}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, err
 	}
-	isOverride := func(e os.DirEntry) bool { return strings.Contains("_"+e.Name(), "_override.") }
-	slices.SortStableFunc(entries, func(a, b os.DirEntry) int { return collect.TrueFirst(isOverride(b), isOverride(a)) })
-	for _, entry := range entries {
-		name := entry.Name()
-		if entry.IsDir() || name != lockFile && !codeFile.MatchString(name) {
-			continue
-		}
+	primary, overrides := tffile.ModuleFiles(entries, func() bool { return lock.ByTofu })
+	for _, name := range slices.Concat(primary, overrides) {
 		text, err := os.ReadFile(filepath.Join(dir, name))
 		if err != nil {
 			return nil, err
 		}
-		file, diags := hclsyntax.ParseConfig(text, name, hcl.InitialPos)
-		if path.Ext(name) == ".json" {
-			file, diags = hcljson.Parse(text, name)
+		file, err := tffile.Parse(name, text)
+		if err != nil {
+			return nil, err
 		}
-		if diags.HasErrors() {
-			return nil, diags
-		}
-		for _, block := range blocksIn(file.Body) {
-			if name != lockFile {
-				c.add(block, text)
-			} else if locked, err := version.NewVersion(literal(block.Body, "version")); err == nil {
-				c.versions[block.Labels[0]] = locked
-			}
-		}
+		c.add(file, text)
 	}
 	return c, nil
 }
 
-func blocksIn(body hcl.Body) hcl.Blocks {
-	content, _, _ := body.PartialContent(codeSchema)
-	return content.Blocks
-}
-
-func literal(body hcl.Body, name string) string {
-	content, _, _ := body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}})
-	if content.Attributes[name] == nil {
-		return ""
-	}
-	v, _ := content.Attributes[name].Expr.Value(nil)
-	return values.Text(v)
-}
-
-func (c *code) add(block *hcl.Block, file []byte) {
-	switch block.Type {
-	case "resource":
-		if len(blocksIn(block.Body).OfType("provisioner")) > 0 {
-			c.provisioned[strings.Join(block.Labels, ".")] = true
+func (c *code) add(file hcl.Body, text []byte) {
+	maps.Copy(c.sources, tffile.RequiredProviders(file))
+	for _, block := range tffile.Blocks(file, "resource", "type", "name") {
+		address := strings.Join(block.Labels, ".")
+		c.provisioned[address] = c.provisioned[address] || len(tffile.Blocks(block.Body, "provisioner", "type")) > 0
+		for _, lifecycle := range tffile.Blocks(block.Body, "lifecycle") {
+			if guard := tffile.Attribute(lifecycle.Body, "prevent_destroy"); guard != nil {
+				c.protected[address] = tffile.MayBeTrue(guard)
+			}
 		}
-	case "provider":
-		key := [2]string{block.Labels[0], literal(block.Body, "alias")}
+	}
+	for _, block := range tffile.Blocks(file, "provider", "name") {
+		key := [2]string{block.Labels[0], tffile.TextOf(tffile.Attribute(block.Body, "alias"))}
 		if c.blocks[key] == nil {
 			c.blocks[key] = map[string]expression{}
 		}
-		maps.Copy(c.blocks[key], expressions(block.Body, file))
+		maps.Copy(c.blocks[key], expressions(block.Body, text))
 		delete(c.blocks[key], "alias")
 		delete(c.blocks[key], "version")
-	case "terraform":
-		for _, required := range blocksIn(block.Body).OfType("required_providers") {
-			entries, _ := required.Body.JustAttributes()
-			for name, entry := range entries {
-				members, _ := hcl.ExprMap(entry.Expr)
-				for _, member := range members {
-					if key, _ := member.Key.Value(nil); values.Text(key) == "source" {
-						source, _ := member.Value.Value(nil)
-						c.sources[name] = strings.ToLower(values.Text(source))
-					}
-				}
-			}
-		}
 	}
 }
 
@@ -175,7 +126,7 @@ func expressions(body hcl.Body, file []byte) map[string]expression {
 // both CLIs.
 func (c *code) requirement(address string) (local, source string) {
 	for _, name := range slices.Sorted(maps.Keys(c.sources)) {
-		if source := c.sources[name]; strings.HasSuffix("/"+address, "/"+source) {
+		if source := c.sources[name]; source != "" && strings.HasSuffix("/"+address, "/"+source) {
 			return name, source
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"terraform.local/nubes/internal/scan"
+	"terraform.local/nubes/internal/tffile"
 )
 
 func want(t *testing.T, got, want any) {
@@ -86,7 +87,7 @@ provider "cloud" {
 			t.Fatal(err)
 		}
 	}
-	code, err := readCode(dir)
+	code, err := readCode(dir, tffile.Lock{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,43 +7,23 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
+	"io/fs"
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/go-version"
 	"github.com/zclconf/go-cty/cty"
 
 	"terraform.local/nubes/internal/scan"
 	"terraform.local/nubes/internal/scan/values"
 	"terraform.local/nubes/internal/secret"
+	"terraform.local/nubes/internal/tffile"
 	"terraform.local/nubes/internal/tosca/runner"
+	"terraform.local/nubes/internal/tosca/value"
 )
-
-const stateVersion = 4
-
-// state is what a Terraform state says of the objects in it.
-type state struct {
-	Version   int
-	Resources []resource
-}
-
-type resource struct {
-	Module, Mode, Type, Name, Provider string
-	Instances                          []instance
-}
-
-type instance struct {
-	Index      json.RawMessage `json:"index_key"`
-	Attributes json.RawMessage
-	// Sensitive holds paths. The value of a step is a name, or an index with its type.
-	Sensitive [][]struct{ Value json.RawMessage } `json:"sensitive_attributes"`
-}
 
 // onlyInState are the types that stand for no object of a cloud.
 var onlyInState = []string{"terraform_data", "null_resource"}
-
-// providerAddress matches module.NAME.provider["SOURCE"].ALIAS, whose first and last parts are optional.
-var providerAddress = regexp.MustCompile(`^(.*?)\.?provider\["(.+)"\]\.?(.*)$`)
 
 func (e *exporter) addModule(ctx context.Context, job runner.Job) error {
 	stored, err := runner.OpenStored(ctx, job, e.cli)
@@ -51,64 +31,78 @@ func (e *exporter) addModule(ctx context.Context, job runner.Job) error {
 		return err
 	}
 	defer stored.Close()
-	var s state
 	if len(bytes.TrimSpace(stored.State)) == 0 {
 		return nil
-	} else if err := json.Unmarshal(stored.State, &s); err != nil || s.Version != stateVersion {
+	}
+	resources, err := tffile.ParseState("", stored.State)
+	if err != nil {
 		return errors.New("the state of its module is encrypted, damaged or of an unknown format")
 	}
-	code, err := readCode(stored.Dir)
+	modules, err := readModules(stored)
 	if err != nil {
 		return err
 	}
 	providers := map[string]provider{}
-	for _, r := range s.Resources {
-		switch {
-		case r.Mode != "managed" || len(r.Instances) == 0:
+	for _, r := range resources {
+		if len(r.Instances) == 0 {
 			continue
-		case code.provisioned[r.address()]:
-			e.notCarried(job.Node, "what the provisioners of "+r.address()+" did")
+		}
+		own := cmp.Or(modules[r.ModuleKey()], &code{})
+		if own.provisioned[r.Type+"."+r.Name] {
+			e.notCarried(job.Node, "what the provisioners of "+r.Address()+" did")
 		}
 		if slices.Contains(onlyInState, r.Type) {
 			continue
 		}
 		if _, known := providers[r.Provider]; !known {
-			if providers[r.Provider], err = e.providerOf(ctx, r, code, stored); err != nil {
+			if providers[r.Provider], err = e.providerOf(ctx, r, modules[""], stored); err != nil {
 				return err
 			}
 		}
-		if err := e.addResource(job.Node, r, providers[r.Provider]); err != nil {
-			return fmt.Errorf("%s in the state of its module: %w", r.address(), err)
+		if err := e.addResource(job.Node, r, providers[r.Provider], own.protected[r.Type+"."+r.Name]); err != nil {
+			return fmt.Errorf("%s in the state of its module: %w", r.Address(), err)
 		}
 	}
 	return nil
 }
 
-func (r resource) address() string { return strings.TrimPrefix(r.Module+"."+r.Type+"."+r.Name, ".") }
+// readModules returns the code of the root module under "", and that of each other under the dotted name of its call.
+func readModules(stored *runner.StoredModule) (map[string]*code, error) {
+	lock, dirs, modules := tffile.ReadLock(stored.Dir), stored.ChildDirs(), map[string]*code{}
+	dirs[""] = stored.Dir
+	for key, dir := range dirs {
+		var err error
+		// A later plan may have called a module that the applied one does not have.
+		if modules[key], err = readCode(dir, lock); err != nil && (key == "" || !errors.Is(err, fs.ErrNotExist)) {
+			return nil, err
+		}
+	}
+	return modules, nil
+}
 
-func (e *exporter) providerOf(ctx context.Context, r resource, code *code, stored *runner.StoredModule) (provider, error) {
-	parts := providerAddress.FindStringSubmatch(r.Provider)
-	if parts == nil {
+func (e *exporter) providerOf(ctx context.Context, r tffile.Resource, root *code, stored *runner.StoredModule) (provider, error) {
+	config := r.ProviderConfig()
+	if config.Source == "" {
 		return provider{}, fmt.Errorf("the state of its module names the provider %q, which is no address", r.Provider)
 	}
-	module, address, alias := parts[1], parts[2], parts[3]
-	if module != "" {
-		return provider{}, fmt.Errorf("%s configures a provider of its own; move that block to the root module, and deploy again", module)
+	if config.Module != "" {
+		return provider{}, fmt.Errorf("%s configures a provider of its own; move that block to the root module, and deploy again", config.Module)
 	}
-	local, source := code.requirement(address)
-	p := provider{source: source, alias: alias, version: code.versions[address]}
+	local, source := root.requirement(config.Source)
+	p := provider{source: source, alias: config.Alias}
+	p.version, _ = version.NewVersion(root.versions[config.Source]) // nil if none is locked
 	var err error
-	p.settings, err = code.settings(ctx, stored, local, alias, e.Settings[p.name()])
+	p.settings, err = root.settings(ctx, stored, local, config.Alias, e.Settings[p.name()])
 	return p, err
 }
 
-func (e *exporter) addResource(node string, r resource, p provider) error {
+func (e *exporter) addResource(node string, r tffile.Resource, p provider, protected bool) error {
 	for _, i := range r.Instances {
-		attributes, err := decode(i.Attributes)
+		attributes, err := decode([]byte(value.JSON(i.Attributes)))
 		if err != nil {
 			return err
 		}
-		for _, text := range i.secrets(attributes) {
+		for _, text := range secretsOf(i, attributes) {
 			if len(text) >= secret.MinLength {
 				e.secrets[text] = true
 			}
@@ -116,14 +110,14 @@ func (e *exporter) addResource(node string, r resource, p provider) error {
 		// By custom, "this" is the name of a module's only resource of a type.
 		words := slices.DeleteFunc(strings.Split(r.Module+"."+r.Name, "."), func(word string) bool { return word == "module" || word == "this" })
 		e.objects = append(e.objects, &object{
-			Known: scan.Known{Type: r.Type, Stored: attributes}, node: node, name: strings.Join(append(words, string(i.Index)), " "), provider: p,
+			Known: scan.Known{Type: r.Type, Stored: attributes, Protected: protected}, node: node, name: strings.Join(append(words, string(i.Index)), " "), provider: p,
 		})
 	}
 	return nil
 }
 
-// secrets returns the texts that the module has marked sensitive.
-func (i instance) secrets(attributes cty.Value) (texts []string) {
+// secretsOf returns the texts that the module has marked sensitive.
+func secretsOf(i tffile.Instance, attributes cty.Value) (texts []string) {
 	for _, steps := range i.Sensitive {
 		var path []string
 		for _, step := range steps {

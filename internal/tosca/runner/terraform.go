@@ -17,6 +17,7 @@ import (
 
 	"terraform.local/nubes/internal/suggest"
 	"terraform.local/nubes/internal/tfcli"
+	"terraform.local/nubes/internal/tffile"
 	"terraform.local/nubes/internal/tosca/value"
 )
 
@@ -40,12 +41,13 @@ var initializing sync.Mutex
 const variablesFile = "zz_inputs.auto.tfvars.json"
 
 func statePath(job Job) string { return filepath.Join(job.Dir, "terraform.tfstate") }
+func dataDir(job Job) string   { return filepath.Join(job.Dir, "data") }
 func planPath(job Job) string  { return filepath.Join(job.Dir, "saved.tfplan") }
 
 // hasState reports whether anything can have been made: there is a state, or init recorded that it is kept elsewhere.
 func hasState(job Job) bool {
 	info, err := os.Stat(statePath(job))
-	_, noBackend := os.Stat(filepath.Join(job.Dir, "data", "terraform.tfstate"))
+	_, noBackend := os.Stat(filepath.Join(dataDir(job), "terraform.tfstate"))
 	return noBackend == nil || !errors.Is(err, fs.ErrNotExist) && (err != nil || info.Size() > 0)
 }
 
@@ -103,7 +105,7 @@ func checkOut(job Job) (string, error) {
 	}
 	dir, bundle := filepath.Join(job.Dir, last.Folder), filepath.Base(job.Files)
 	if last.Bundle != bundle {
-		if err := errors.Join(last.removeFrom(dir, job), os.RemoveAll(filepath.Join(dir, filepath.FromSlash(job.Entry), ".terraform.lock.hcl"))); err != nil {
+		if err := errors.Join(last.removeFrom(dir, job), os.RemoveAll(filepath.Join(dir, filepath.FromSlash(job.Entry), tffile.LockFile))); err != nil {
 			return "", err
 		}
 	}
@@ -122,7 +124,7 @@ func (m module) command(job Job, name string, args ...string) process {
 	p.dir, p.savesState = m.dir, true
 	// These are meant for the user's own configuration.
 	p.unset = []string{"TF_WORKSPACE", "TF_CLI_ARGS", "TF_CLI_ARGS_" + name}
-	p.env = []string{"TF_DATA_DIR=" + filepath.Join(job.Dir, "data"), "TF_IN_AUTOMATION=1", "TF_INPUT=0", "NUBES_SKIP_KEY_CHECK=1"}
+	p.env = []string{"TF_DATA_DIR=" + dataDir(job), "TF_IN_AUTOMATION=1", "TF_INPUT=0", "NUBES_SKIP_KEY_CHECK=1"}
 	return p
 }
 

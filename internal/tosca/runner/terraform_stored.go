@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"terraform.local/nubes/internal/tfcli"
+	"terraform.local/nubes/internal/tffile"
 )
 
 // StoredModule is a copy of a module and of its state, as a job applied them.
@@ -69,6 +70,18 @@ func copyApplied(job Job, dir string) (string, error) {
 		return "", err
 	}
 	return root, writeVariables(job, root)
+}
+
+// ChildDirs returns the folders of the modules that the root module calls, by the dotted names of their calls.
+func (s *StoredModule) ChildDirs() map[string]string {
+	dirs := tffile.InstalledModules(dataDir(s.job))
+	delete(dirs, "")
+	for key, dir := range dirs {
+		if !filepath.IsAbs(dir) {
+			dirs[key] = filepath.Join(s.Dir, dir)
+		}
+	}
+	return dirs
 }
 
 // Close removes the copy.

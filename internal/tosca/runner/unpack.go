@@ -8,7 +8,7 @@ import (
 	"path"
 	"path/filepath"
 
-	"terraform.local/nubes/internal/tosca/source"
+	"terraform.local/nubes/internal/textfile"
 )
 
 // eachFile visits the files of a bundle, by their slash-separated names.
@@ -29,7 +29,7 @@ func eachFile(bundle string, visit func(name string, data []byte) error) error {
 // runnable returns the content of a file as Bash can read it, if it is a script: with neither a BOM nor CRLF.
 func runnable(name string, data []byte) []byte {
 	if ext := path.Ext(name); ext == ".sh" || ext == ".bash" {
-		return bytes.ReplaceAll(source.Text(data), []byte("\r\n"), []byte("\n"))
+		return bytes.ReplaceAll(textfile.Decode(data), []byte("\r\n"), []byte("\n"))
 	}
 	return data
 }

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"terraform.local/nubes/internal/textfile"
 )
 
 // The limits of an archive. The zip reader refuses an entry that holds more than it declares.
@@ -128,7 +130,7 @@ func openCSAR(root Path) (Package, error) {
 	if err != nil {
 		return Package{}, err
 	}
-	fields := parseMeta(string(Text(data)))
+	fields := parseMeta(string(textfile.Decode(data)))
 	version, entry := fields["csar-version"], fields["entry-definitions"]
 	if version != "" && version != "2.0" && !strings.HasPrefix(version, "1.") {
 		return Package{}, fmt.Errorf("%s: CSAR-Version %s is not supported; 1.0, 1.1 and 2.0 are", meta, version)

@@ -11,9 +11,6 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // MaxFileSize bounds a single template or artifact file.
@@ -169,10 +166,4 @@ func (p Path) Files() ([]Path, error) {
 func (p Path) IsYAML() bool {
 	ext := strings.ToLower(path.Ext(p.name))
 	return ext == ".yaml" || ext == ".yml"
-}
-
-// Text returns data as UTF-8, following and dropping a byte order mark.
-func Text(data []byte) []byte {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // these decoders replace what they cannot read
-	return text
 }

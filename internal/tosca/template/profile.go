@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"terraform.local/nubes/internal/textfile"
 	"terraform.local/nubes/internal/tosca/source"
 	"terraform.local/nubes/internal/tosca/value"
 	"terraform.local/nubes/internal/yamlfile"
@@ -104,7 +105,7 @@ func declaredProfile(path source.Path) (string, []*yamlfile.Node) {
 		return "", nil
 	}
 	data, err := path.Read()
-	if err != nil || !bytes.Contains(source.Text(data), []byte("profile")) {
+	if err != nil || !bytes.Contains(textfile.Decode(data), []byte("profile")) {
 		return "", nil
 	}
 	root := source.Parse(data, path.String(), &source.Problems{})
