@@ -153,6 +153,9 @@ linters:
           list-mode: lax
           deny:
             - { pkg: terraform.local/nubes/internal, desc: imports point down }
+    gocritic:
+      # A call made for its effect gets a line of its own.
+      enabled-checks: [initClause]
     errcheck:
       exclude-functions:
         - fmt.Fprint

@@ -170,7 +170,8 @@ func (p *Param) checkDocument(text string) *Problem {
 			return refusal("must hold objects, and item %d is not one", i+1)
 		}
 		if problem := p.checkItem(members); problem != nil {
-			if problem.Reason = fmt.Sprintf("(item %d) %s", i+1, problem.Reason); !problem.Doubtful {
+			problem.Reason = fmt.Sprintf("(item %d) %s", i+1, problem.Reason)
+			if !problem.Doubtful {
 				return problem
 			}
 			doubt = problem

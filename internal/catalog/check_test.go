@@ -52,7 +52,8 @@ func TestCheck(t *testing.T) {
 	} {
 		var got string
 		if problem := at(t, c, row.address).Check(row.text); problem != nil {
-			if got = problem.Reason; problem.Doubtful {
+			got = problem.Reason
+			if problem.Doubtful {
 				got = "?" + got
 			}
 		}

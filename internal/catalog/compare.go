@@ -96,7 +96,8 @@ func sameItems(want, have []any, ordered bool, same func(want, have any) bool, e
 	pair = func(w int, tried []bool) bool {
 		for h := range have {
 			if !tried[h] && same(want[w], have[h]) {
-				if tried[h] = true; partner[h] < 0 || pair(partner[h], tried) {
+				tried[h] = true
+				if partner[h] < 0 || pair(partner[h], tried) {
 					partner[h] = w
 					return true
 				}

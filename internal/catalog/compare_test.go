@@ -107,7 +107,8 @@ func respelt(t *rapid.T, document any, countdown *int) any {
 		}
 		return members
 	}
-	switch *countdown--; {
+	*countdown--
+	switch {
 	case *countdown == 0:
 		return Text(document) + "1"
 	case rapid.Bool().Draw(t, "as it is"):

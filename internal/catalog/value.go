@@ -180,7 +180,8 @@ func (p *Param) Encode(text string) any {
 			value = p.Empty()
 		}
 	case List:
-		if value = Open(text); strings.TrimSpace(text) == "" {
+		value = Open(text)
+		if strings.TrimSpace(text) == "" {
 			value = p.Empty()
 		}
 	}

@@ -146,7 +146,8 @@ func (e *evaluation) breach(rule *Rule) string {
 	text, _ := e.own(e.leaf)
 	e.seen = map[string]bool{}
 	for i, item := range e.leaf.objects(text) {
-		if e.item = item; e.breaks(rule) {
+		e.item = item
+		if e.breaks(rule) {
 			return e.leaf.itemNumber(i) + "has a key " + e.subject.Name + " that " + rule.Text
 		}
 		value, _ := e.own(e.subject)
@@ -197,7 +198,8 @@ func (e *evaluation) read(operand string) (text string, param *Param, known bool
 		text, known = e.valuesOf(owner)[path]
 		return text, nil, known
 	}
-	if param = e.subject; operand != "" {
+	param = e.subject
+	if operand != "" {
 		param = e.params.beside(e.subject, operand)
 	}
 	if param != nil {

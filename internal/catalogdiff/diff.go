@@ -117,7 +117,8 @@ func keyOf(t *catalog.ResourceType) string {
 
 func (s subject) operations(before, after *catalog.Service) {
 	pair(before.Operations, after.Operations, func(o *catalog.Operation) string { return o.Name }, func(name string, was, now *catalog.Operation) {
-		switch s.Operation = name; {
+		s.Operation = name
+		switch {
 		case was == nil:
 			s.notef(harmless, "added")
 		case now == nil:

@@ -38,7 +38,8 @@ func damages(value any, path string, visit func(path string, with, damaged any))
 		for _, key := range slices.Sorted(maps.Keys(value)) {
 			put := func(path string, with, member any) {
 				copied := maps.Clone(value)
-				if copied[key] = member; member == any(dropped{}) {
+				copied[key] = member
+				if member == any(dropped{}) {
 					delete(copied, key)
 				}
 				visit(path, with, copied)

@@ -125,7 +125,8 @@ func (c *Client) readPages(ctx context.Context, query url.Values, all map[string
 		if len(current.Results) == 0 || current.Total.stated && len(seen) >= current.Total.number {
 			return steady && len(seen) >= current.Total.number, nil
 		}
-		if stale++; len(seen) > before {
+		stale++
+		if len(seen) > before {
 			stale = 0
 		}
 	}

@@ -100,7 +100,8 @@ func (c *Client) TokenExpiry() (time.Time, bool) {
 func (c *Client) Account() (id string, stable bool) {
 	source := c.token.current()
 	stated := claimsOf(source)
-	if stable = stated.Sub != ""; stable {
+	stable = stated.Sub != ""
+	if stable {
 		source = string(stated.Iss + "\x00" + stated.Sub)
 	}
 	digest := sha256.Sum256([]byte("nubes account\x00" + source))

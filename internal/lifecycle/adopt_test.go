@@ -141,7 +141,8 @@ func TestADomainHeldByAnotherServiceIsRefusedBeforeAnythingIsMade(t *testing.T) 
 func TestARefusedValueIsNamedButNotShownAndLeavesNoPlaceholder(t *testing.T) {
 	usually(t, func(w *world) {
 		err := w.run().create(with(redis("it", "600"), "clusterConfiguration.replicas", "4242"))
-		if w.wantError(err, "cluster_configuration.replicas"); strings.Contains(strings.SplitAfter(err.Error(), "):")[1], "4242") {
+		w.wantError(err, "cluster_configuration.replicas")
+		if strings.Contains(strings.SplitAfter(err.Error(), "):")[1], "4242") {
 			w.t.Errorf("the error shows the value: %v", err)
 		}
 		wantEqual(w.t, "the count of instances", len(w.alive("redis", "it")), 0)

@@ -70,7 +70,8 @@ func (e *Engine) Apply(ctx context.Context, desired *plan.Desired, record *plan.
 		err = c.createInParent(ctx)
 	}
 	if err != nil && record != nil {
-		if c.result.Record = record.Clone(); desired != nil {
+		c.result.Record = record.Clone()
+		if desired != nil {
 			c.result.Record.Policy = record.Policy.Safer(desired.Policy)
 		}
 	}
@@ -305,7 +306,8 @@ func (c *change) claim(o plan.Object) (held *journal.Held, release func(made boo
 		return nil, nil, err
 	}
 	return held, func(made bool) {
-		if held.Release(); !made {
+		held.Release()
+		if !made {
 			c.claimed.Delete(key)
 		}
 	}, nil

@@ -112,7 +112,8 @@ func (c *childCreation) make(ctx context.Context) error {
 			return err
 		}
 		// Where the parent does not show its objects, or another client was quicker, only the failure tells that this one exists.
-		if c.facts.Exists = true; tried {
+		c.facts.Exists = true
+		if tried {
 			c.facts.Origin = plan.Begun
 		} else if err := c.entry.Drop(); err != nil {
 			return err

@@ -147,7 +147,8 @@ func (c *Console) Run(ctx context.Context, command *Command, options Options) er
 	if err != nil {
 		return err
 	}
-	if result.Commit(); command.Desired != nil {
+	result.Commit()
+	if command.Desired != nil {
 		return nil
 	}
 	o := command.Record.Object()

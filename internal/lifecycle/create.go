@@ -152,7 +152,8 @@ func (c *creation) meetStranger(ctx context.Context, uid string) error {
 		c.facts.Origin = plan.Resumed
 	}
 	instance, err := c.Read(ctx, c.service(), uid)
-	if c.know(instance); instance == nil && err == nil {
+	c.know(instance)
+	if instance == nil && err == nil {
 		return fmt.Errorf("the instance under the name disappeared (%w)", errAgain)
 	}
 	return err

@@ -55,7 +55,8 @@ func pathsIn(document any, prefix string, paths map[string]bool) {
 		}
 	case map[string]any:
 		for key, member := range document {
-			if paths[prefix+key] = true; key != "params" && key != "dataDescriptor" && key != "stages" {
+			paths[prefix+key] = true
+			if key != "params" && key != "dataDescriptor" && key != "stages" {
 				pathsIn(member, prefix+key+".", paths)
 			}
 		}

@@ -186,7 +186,8 @@ func tell(w *world, s story, quirks []sandbox.Quirk, at stop, ending string, jou
 	}); !stopped {
 		return false
 	}
-	if w.warnings = nil; journalLost {
+	w.warnings = nil
+	if journalLost {
 		w.journal = &journal.Memory{}
 		// Until the platform shows a run, only the journal knows of it. Another machine takes longer than that to start.
 		if slices.Contains(quirks, sandbox.LateRun) {

@@ -72,7 +72,8 @@ func (w *world) obstruct(dice *rand.Rand, record *plan.Record) string {
 			code = member
 		}
 		value, shown := holder[code]
-		switch delete(holder, code); {
+		delete(holder, code)
+		switch {
 		case shown && how == "null":
 			holder[code] = nil
 		case shown && how == "renamed" && !nested:
@@ -109,7 +110,8 @@ func changeOneValue(w *world, service *catalog.Service, dice *rand.Rand) (change
 	// The console tells which values the platform takes.
 	try := func(leaf *catalog.Param) (was, text string) {
 		was = truth()[leaf.Path]
-		if text = another(dice, leaf, was); leaf.RefServiceID > 0 {
+		text = another(dice, leaf, was)
+		if leaf.RefServiceID > 0 {
 			text = w.put(services.ServiceByID(leaf.RefServiceID).Name, fmt.Sprint("other-", len(w.Instances(""))), nil).UID
 		}
 		if text == "" || leaf.Matches(text, was) || leaf.Check(text) != nil || w.Run(uid, catalog.Modify, asParams(leaf, text)) != nil {

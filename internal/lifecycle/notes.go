@@ -41,7 +41,8 @@ func (n *notes) edit(key journal.Key, change func(*journal.Entry)) journal.Entry
 	if n.known == nil {
 		n.known = map[journal.Key]journal.Entry{}
 	}
-	if n.known[key] = note; reflect.ValueOf(note).IsZero() {
+	n.known[key] = note
+	if reflect.ValueOf(note).IsZero() {
 		_ = n.journal.Drop(key)
 	} else {
 		_ = n.journal.Save(key, note)

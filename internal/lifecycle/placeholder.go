@@ -154,7 +154,8 @@ func (c *creation) afterFailure(ctx context.Context, own *plan.Instance, fresh b
 
 // withdraw removes a placeholder of ours, if the platform allows.
 func (c *creation) withdraw(ctx context.Context, uid string) (removed bool, err error) {
-	if removed, err = c.DeletePlaceholder(ctx, uid); removed && uid == c.entry.InstanceUID {
+	removed, err = c.DeletePlaceholder(ctx, uid)
+	if removed && uid == c.entry.InstanceUID {
 		return true, c.forgetPlaceholder()
 	}
 	return removed, err

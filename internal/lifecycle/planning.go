@@ -28,7 +28,8 @@ func (e *Engine) Plan(ctx context.Context, desired *plan.Desired, record *plan.R
 		if old, found := e.recorded.Load(makingKey(o)); found && o.Name != "" {
 			q.facts.Predecessor = old.(*plan.Record)
 		}
-		if entry, _ = e.journal.Load(makingKey(o)); entry != nil && o.Name != "" && entry.AdoptedAt.IsZero() && entry.Token+entry.OperationUID != "" {
+		entry, _ = e.journal.Load(makingKey(o))
+		if entry != nil && o.Name != "" && entry.AdoptedAt.IsZero() && entry.Token+entry.OperationUID != "" {
 			q.facts.Origin = plan.Begun
 		}
 	}
@@ -197,7 +198,8 @@ func (q *inquiry) gather(ctx context.Context, need plan.Need) (err error) {
 	case plan.NeedProtected:
 		f.Protected = q.keptIn(q.old().UID)
 	case plan.NeedLastRun:
-		if f.LastRun, err = q.LastRun(ctx, f.Instance); f.LastRun != nil && q.accountsFor(f.Instance.UID, f.LastRun.UID) {
+		f.LastRun, err = q.LastRun(ctx, f.Instance)
+		if f.LastRun != nil && q.accountsFor(f.Instance.UID, f.LastRun.UID) {
 			f.Accounted = f.LastRun.UID
 		}
 	case plan.NeedPassword:

@@ -42,7 +42,8 @@ func (w *world) project() *project {
 }
 
 func (pr *project) store(address string, record *plan.Record) {
-	if pr.records[address] = record; record == nil {
+	pr.records[address] = record
+	if record == nil {
 		delete(pr.records, address)
 	} else if !slices.Contains(pr.order, address) {
 		pr.order = append(pr.order, address)
@@ -143,7 +144,8 @@ func (pr *project) settle(f file) {
 	pr.t.Helper()
 	pr.must(pr.apply(pr.run(), f))
 	changes, err := pr.plan(pr.run(), f)
-	if pr.must(err); len(changes) > 0 {
+	pr.must(err)
+	if len(changes) > 0 {
 		pr.t.Fatalf("after the apply, the plan changes %v", changes)
 	}
 }

@@ -81,7 +81,8 @@ func (e *Engine) read(ctx context.Context, record *plan.Record, importing bool, 
 	if err != nil || p.Record == nil {
 		return Reading{}, err
 	}
-	if p.Record.Cloud = e.here; p.Record.OwnedSince.IsZero() {
+	p.Record.Cloud = e.here
+	if p.Record.OwnedSince.IsZero() {
 		p.Record.OwnedSince = now()
 	}
 	return Reading{p.Record, instance, p.Changed}, options.Report(p.Problems...)

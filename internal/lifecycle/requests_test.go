@@ -39,7 +39,8 @@ func (w *world) overhear(service *catalog.Service, transcript *strings.Builder) 
 			Value string `json:"paramValue"`
 		}
 		strict := json.NewDecoder(bytes.NewReader(body))
-		if strict.DisallowUnknownFields(); strict.Decode(&post) == nil && post.ID != 0 {
+		strict.DisallowUnknownFields()
+		if strict.Decode(&post) == nil && post.ID != 0 {
 			body = fmt.Appendf(nil, "%d %s=%s", post.ID, codes[post.ID], post.Value)
 		}
 		fmt.Fprintln(transcript, strings.TrimSpace(r.Method+" "+strings.TrimPrefix(r.URL.RequestURI(), sandbox.BasePath)+" "+string(body)))

@@ -244,7 +244,8 @@ func (w *world) wantLeftover(parts ...string) {
 	w.t.Helper()
 	p := w.run()
 	leftovers, err := p.Abandoned(p.ctx)
-	if w.must(err); len(leftovers) != 1 {
+	w.must(err)
+	if len(leftovers) != 1 {
 		w.t.Fatalf("the leftovers are %v, want one", leftovers)
 	}
 	w.wantError(leftovers[0].Problem(), parts...)

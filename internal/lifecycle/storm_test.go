@@ -58,7 +58,8 @@ func weather(w *world) {
 	})
 	p = w.run()
 	w.each(instances, func(i int, name string) (err error) {
-		if records[i], err = p.refresh(records[i]); records[i] == nil {
+		records[i], err = p.refresh(records[i])
+		if records[i] == nil {
 			return errors.Join(err, fmt.Errorf("a refresh lost %s", name))
 		}
 		path, value := change(i)

@@ -55,7 +55,8 @@ func (c *change) leave() {
 
 // advance starts the time of the next step, for this change and for those that wait.
 func (c *change) advance() {
-	if c.since = time.Now(); c.turn != nil {
+	c.since = time.Now()
+	if c.turn != nil {
 		c.turn.advanced.Store(c.since.UnixNano())
 	}
 }

@@ -136,7 +136,8 @@ func (e *Engine) leftOperation(ctx context.Context, uid string, entry *journal.E
 		return nil, false, err
 	}
 	instance, err := e.Shared(ctx, nil, uid)
-	if instance, err = cloud.Existing(nil, instance, err); instance == nil || instance.Service == nil {
+	instance, err = cloud.Existing(nil, instance, err)
+	if instance == nil || instance.Service == nil {
 		return nil, false, err
 	}
 	return &Leftover{Instance: instance, UnderWay: !started.Finished, OperationUID: started.UID}, started.Succeeded, nil
@@ -195,7 +196,8 @@ func (e *Engine) Close() {
 			continue
 		}
 		if held, _ := journal.Hold(e.journal, key); held != nil {
-			if held.Unclaimed = true; held.Done {
+			held.Unclaimed = true
+			if held.Done {
 				_ = held.Save() // the next run tries again
 			}
 			held.Release()

@@ -85,7 +85,8 @@ func (w *world) serve(rw http.ResponseWriter, r *http.Request) {
 
 // RoundTrip takes a moment, so that no two things happen at the same time.
 func (w *world) RoundTrip(r *http.Request) (_ *http.Response, err error) {
-	if time.Sleep(w.latency); r.Context().Err() != nil {
+	time.Sleep(w.latency)
+	if r.Context().Err() != nil {
 		return nil, context.Cause(r.Context())
 	}
 	defer func() {

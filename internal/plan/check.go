@@ -179,7 +179,8 @@ func (m *maker) checkRules(given Values, expected, before catalog.Values, instan
 	}
 	for _, violation := range m.Type.Violations(scene) {
 		problem := Errorf("Platform rule is broken", "For %s: %s", m.what, Sentence(violation.Text)).At(violation.Path)
-		if problem.Warning = violation.Doubtful; problem.Warning {
+		problem.Warning = violation.Doubtful
+		if problem.Warning {
 			problem.Code = "Value may be refused"
 		}
 		m.report(problem)

@@ -33,7 +33,8 @@ func OrderOf(instance *Instance, name string, arguments Values) (*Order, error) 
 			order.Action, t = []Action{Create, Update, Delete}[i], kind.Type()
 		}
 	}
-	if order.Desired.Type = t; t.Kind == catalog.OperationType {
+	order.Desired.Type = t
+	if t.Kind == catalog.OperationType {
 		return order, nil
 	}
 	m := newMaker(order.Desired, nil, Facts{})

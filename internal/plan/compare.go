@@ -73,7 +73,8 @@ func withDefaultsBack(leaf *catalog.Param, want, held string) string {
 		was := counterpart(leaf, members, before)
 		for _, member := range leaf.Members {
 			if members[member.Code] == nil && was[member.Code] != nil && !member.Unreadable {
-				if members[member.Code] = member.Empty(); member.Default != "" {
+				members[member.Code] = member.Empty()
+				if member.Default != "" {
 					members[member.Code] = member.Encode(member.Default)
 				}
 			}

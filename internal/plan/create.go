@@ -174,10 +174,12 @@ func (m *maker) agree(live catalog.Values, found string, mustAgree func(*catalog
 		// A request such as "renew now" is for an object that was ours already.
 		case !given, leaf.Momentary, slices.Contains(m.Type.Key, leaf), shown && leaf.Satisfied(want, have, after):
 		case shown && mustAgree(leaf):
-			if want, have = Quote(leaf, want), Quote(leaf, have); leaf.IsReference() && !refersToNothing(live[leaf.Path]) {
+			want, have = Quote(leaf, want), Quote(leaf, have)
+			if leaf.IsReference() && !refersToNothing(live[leaf.Path]) {
 				want, have = m.describe(wanted[leaf.Path]), m.describe(live[leaf.Path])
 			}
-			if lines = append(lines, fmt.Sprintf("  - %s: configured %s, but it has %s", m.label(leaf.Path), want, have)); first == "" {
+			lines = append(lines, fmt.Sprintf("  - %s: configured %s, but it has %s", m.label(leaf.Path), want, have))
+			if first == "" {
 				first = leaf.Path
 			}
 		case !m.Type.Fixed(leaf):
@@ -200,7 +202,8 @@ func (m *maker) createSubresource(replaces bool) {
 	values := keyOf(m.Type, m.sendable(m.Type.Params, m.Desired.Values))
 	var parent *Instance
 	if m.Desired.Parent.IsKnown() {
-		if parent = m.instance(); m.gone() && m.facts.Final {
+		parent = m.instance()
+		if m.gone() && m.facts.Final {
 			m.report(Gone(m.Desired.Parent.Text))
 		}
 	}
@@ -221,7 +224,8 @@ func (m *maker) createSubresource(replaces bool) {
 			values = missing
 			break
 		}
-		if m.Action = Adopt; m.facts.Final {
+		m.Action = Adopt
+		if m.facts.Final {
 			m.adoptSubresource(found)
 		}
 		return

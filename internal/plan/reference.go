@@ -104,7 +104,8 @@ func (m *maker) sendable(params catalog.Params, values Values) catalog.Values {
 	texts := catalog.Values{}
 	for _, path := range slices.Sorted(maps.Keys(values)) {
 		if leaf, value := params.Find(path), values[path]; value.IsKnown() && leaf != nil {
-			if texts[path] = value.Text; m.facts.Final {
+			texts[path] = value.Text
+			if m.facts.Final {
 				texts[path] = m.resolve(leaf, value.Text)
 			}
 		}

@@ -20,7 +20,8 @@ func (m *maker) run() {
 	if m.Record != nil && m.sameRun() {
 		return
 	}
-	if m.Action = Create; m.Record != nil {
+	m.Action = Create
+	if m.Record != nil {
 		m.Action = Update
 	}
 	if !m.Desired.Parent.IsKnown() || m.Type.Operation.Name == "" {
@@ -162,7 +163,8 @@ func (m *maker) arguments(operation *catalog.Operation, described bool) Values {
 	var known []string
 	byLabel := map[string]string{}
 	for _, param := range slices.Concat(operation.Params.Leaves(), operation.Params) {
-		if byLabel[operation.Params.Label(param.Path)] = param.Path; param.Kind != catalog.Object && !slices.Contains(known, param.Path) {
+		byLabel[operation.Params.Label(param.Path)] = param.Path
+		if param.Kind != catalog.Object && !slices.Contains(known, param.Path) {
 			known = append(known, param.Path)
 		}
 	}

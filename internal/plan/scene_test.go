@@ -87,7 +87,8 @@ func (i *Instance) show(path string, value any) {
 		}
 		holder, path = i.Params[group].(map[string]any), member
 	}
-	if holder[path] = value; value == nil {
+	holder[path] = value
+	if value == nil {
 		delete(holder, path)
 	}
 }
@@ -194,7 +195,8 @@ func foreign(s *scene) {
 }
 
 func isNew(s *scene) {
-	if s.record = nil; s.desired.Type.Kind == catalog.InstanceType {
+	s.record = nil
+	if s.desired.Type.Kind == catalog.InstanceType {
 		s.Instance = nil
 	} else {
 		s.Instance = instanceOf(s.Instance.Service.Name, ownUID, nil)

@@ -101,7 +101,8 @@ func (m *maker) changeSteps(set Values) []*Step {
 	var step *Step
 	if m.Type.Kind == catalog.SubresourceType {
 		step = m.step(m.Type.Subresource.Update.Name, ChangesRow)
-		if step.Key = keyOf(m.Type, m.sendable(m.Type.Key, m.Desired.Values)); m.Record != nil {
+		step.Key = keyOf(m.Type, m.sendable(m.Type.Key, m.Desired.Values))
+		if m.Record != nil {
 			step.Key = m.Record.Resolved()
 		}
 	} else {
@@ -114,7 +115,8 @@ func (m *maker) changeSteps(set Values) []*Step {
 		leaf := m.Type.Params.Find(path)
 		shared = shared || leaf.Shared && m.Type.Kind == catalog.InstanceType
 		if m.Record != nil && m.Record.Values[path].IsKnown() {
-			if step.shown[path] = m.Record.Values[path].Text; m.claims(leaf) {
+			step.shown[path] = m.Record.Values[path].Text
+			if m.claims(leaf) {
 				step.claimed[path] = step.shown[path]
 			}
 		}

@@ -70,7 +70,8 @@ func (s *Schema) normalize(state cty.Value) cty.Value {
 		for i := range elements {
 			elements[i].Value = field.Nested.normalize(elements[i].Value)
 		}
-		if values[field.Name] = field.Collect(elements); len(elements) == 0 {
+		values[field.Name] = field.Collect(elements)
+		if len(elements) == 0 {
 			values[field.Name] = field.Absent()
 		}
 	}

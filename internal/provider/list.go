@@ -51,7 +51,8 @@ func (p *Provider) ListResource(ctx context.Context, req *tfprotov6.ListResource
 				if !yield(result) {
 					return
 				}
-				if count++; count == req.Limit {
+				count++
+				if count == req.Limit {
 					break
 				}
 			}
@@ -121,7 +122,8 @@ func (l *lister) instances(ctx context.Context, s *session, name string, diags *
 	}
 	isOwn := map[string]bool{}
 	for _, instance := range own {
-		if isOwn[instance.UID] = true; instance.Service == l.Service && instance.Phase != plan.NotCreated {
+		isOwn[instance.UID] = true
+		if instance.Service == l.Service && instance.Phase != plan.NotCreated {
 			found = append(found, instance)
 		}
 	}

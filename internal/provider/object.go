@@ -28,7 +28,8 @@ func objectOf(value tftypes.Value) object {
 	}
 	o.attributes = make(map[string]tftypes.Value, len(shape.AttributeTypes))
 	for name := range shape.AttributeTypes {
-		if o.setNull(name); !value.IsKnown() {
+		o.setNull(name)
+		if !value.IsKnown() {
 			o.setUnknown(name)
 		}
 	}
@@ -117,7 +118,8 @@ func (o object) setUnknown(name string) { o.put(name, tftypes.UnknownValue) }
 
 // setText writes an empty text as null.
 func (o object) setText(name, text string) {
-	if o.put(name, text); text == "" {
+	o.put(name, text)
+	if text == "" {
 		o.setNull(name)
 	}
 }

@@ -37,7 +37,8 @@ func (p *Provider) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanRe
 	}
 	shown := &display{resource: r, session: s, Plan: change, config: config, prior: prior, planned: config.clone()}
 	shown.complete()
-	if resp.PlannedState = req.PriorState; record == nil || !shown.planned.same(prior) {
+	resp.PlannedState = req.PriorState
+	if record == nil || !shown.planned.same(prior) {
 		resp.PlannedState = diags.encode(shown.planned)
 	}
 	if change.Action == plan.Replace && !shown.inPlace {

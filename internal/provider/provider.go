@@ -64,7 +64,8 @@ func load() (*offer, error) {
 	}
 	for _, t := range append(services.ResourceTypes(), plan.AnyOperation("")) {
 		name, r := catalog.TypePrefix+t.Name, newResource(t, resourceSchema)
-		if o.resources[name] = r; t.Kind == catalog.InstanceType || len(t.Key) > 0 {
+		o.resources[name] = r
+		if t.Kind == catalog.InstanceType || len(t.Key) > 0 {
 			o.lists[name], o.sources[name] = newLister(r), objectSource(t)
 		}
 	}

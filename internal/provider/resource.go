@@ -104,7 +104,8 @@ func (r *resource) desired(s *session, config, values object) *plan.Desired {
 		switch {
 		case f.isWriteOnly(config):
 			value := f.read(config.get(f.writeOnly))
-			if value.WriteOnly, value.Version = true, values.text(f.version); !values.get(f.version).IsKnown() {
+			value.WriteOnly, value.Version = true, values.text(f.version)
+			if !values.get(f.version).IsKnown() {
 				value.Version = plan.UnknownVersion
 			}
 			d.Values[f.Path] = value

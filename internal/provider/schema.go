@@ -106,7 +106,8 @@ func instanceAttributes(t *catalog.ResourceType) attributes {
 	service := t.Service
 	as := ownedAttributes(t, service.Params)
 	maps.Copy(as, paramAttributes(service.DeleteParams(), func(param *catalog.Param, a *attribute) bool {
-		if a.optional = true; param.Kind == catalog.Bool && !param.IsMember() {
+		a.optional = true
+		if param.Kind == catalog.Bool && !param.IsMember() {
 			*a = flagWithDefault(false, sentences(a.description, "It applies only with `delete_on_destroy`. Defaults to `false`."))
 		}
 		return true

@@ -24,7 +24,8 @@ func schemas(t testing.TB) *tfprotov6.GetProviderSchemaResponse {
 
 func byPath(prefix string, attributes []*tfprotov6.SchemaAttribute, into map[string]*tfprotov6.SchemaAttribute) map[string]*tfprotov6.SchemaAttribute {
 	for _, attribute := range attributes {
-		if into[prefix+attribute.Name] = attribute; attribute.NestedType != nil {
+		into[prefix+attribute.Name] = attribute
+		if attribute.NestedType != nil {
 			byPath(prefix+attribute.Name+".", attribute.NestedType.Attributes, into)
 		}
 	}

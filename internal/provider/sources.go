@@ -59,7 +59,8 @@ func isReadable(t *catalog.ResourceType, param *catalog.Param) bool {
 func sourceSchema(t *catalog.ResourceType) *schema {
 	as := paramAttributes(t.Params, func(param *catalog.Param, a *attribute) bool {
 		a.required = slices.Contains(t.Key, param)
-		if a.computed = !a.required; a.computed && a.kind == documentType {
+		a.computed = !a.required
+		if a.computed && a.kind == documentType {
 			a.kind, a.description = textType, sentences(a.description, "JSON text.")
 		}
 		return isReadable(t, param)

@@ -48,7 +48,8 @@ func (s *Sandbox) listInstances(c *call) reply {
 	if err := cmp.Or(pageErr, sizeErr, serviceErr); err != nil {
 		return badRequest(err)
 	}
-	if size = min(size, maxPageSize); s.quirks[SmallPages] {
+	size = min(size, maxPageSize)
+	if s.quirks[SmallPages] {
 		size = min(size, smallPageSize)
 	}
 	found := s.filter(c, serviceID)

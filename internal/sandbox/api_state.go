@@ -82,7 +82,8 @@ func (s *Sandbox) showOut(inst *instance) map[string]any {
 			maps.DeleteFunc(shown, func(code string, _ any) bool { return slices.Contains(kind.Hide, code) })
 			list, byName[kind.nameOf(it.Values)] = append(list, shown), shown
 		}
-		if out[kind.plural()] = list; kind.KeyedByName {
+		out[kind.plural()] = list
+		if kind.KeyedByName {
 			out[kind.plural()] = byName
 		}
 	}

@@ -154,7 +154,8 @@ func (f *form) fill(inst *instance, params Params) map[string]string {
 		if given := params[p.Code]; given != nil {
 			base, _ := value.(map[string]any)
 			var members map[string]any
-			if value = given; p.DataType == typeObject && decodeJSON([]byte(text(given)), &members) == nil {
+			value = given
+			if p.DataType == typeObject && decodeJSON([]byte(text(given)), &members) == nil {
 				value = overlaid(base, members)
 			}
 		}

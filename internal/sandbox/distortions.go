@@ -76,7 +76,8 @@ func distorted(params []*param, before, after map[string]any, alter bool) (resul
 		case alter:
 			stored = altered(p, old, value)
 		}
-		if result = overlaid(after, map[string]any{p.Code: stored}); stored == nil {
+		result = overlaid(after, map[string]any{p.Code: stored})
+		if stored == nil {
 			delete(result, p.Code)
 		}
 		return result, true

@@ -62,7 +62,8 @@ func TestTheSeedChoosesTheFaultsAndTheShareTheirNumber(t *testing.T) {
 	options := sandbox.Options{Faults: 0.2, Seed: 7}
 	first, seen, failed := outcomes(t, options, 400), map[string]bool{}, 0
 	for _, name := range first {
-		if seen[name] = true; name != "200" {
+		seen[name] = true
+		if name != "200" {
 			failed++
 		}
 	}

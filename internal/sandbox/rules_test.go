@@ -212,7 +212,8 @@ func TestEveryRuleRefusesItsBreach(t *testing.T) {
 			} else {
 				c.one(service)
 			}
-			if maps.Copy(values, b.values); b.after != nil {
+			maps.Copy(values, b.values)
+			if b.after != nil {
 				b.after(c, values)
 			}
 			if b.operation != "create" {

@@ -96,7 +96,8 @@ func (a *account) run(uid, operation string, values attrs) {
 			continue
 		}
 		if !given {
-			if value = param.ParamValue; value == nil {
+			value = param.ParamValue
+			if value == nil {
 				value = emptyForms[param.DataType]
 			}
 		}
@@ -104,7 +105,8 @@ func (a *account) run(uid, operation string, values attrs) {
 			attrs{"instanceOperationUid": draft, "svcOperationCfsParamId": param.ID, "paramValue": catalog.Text(value)}, nil)
 	}
 	a.call("POST", "/instanceOperations/"+draft+"/run", nil, nil)
-	if a.call("GET", "/instanceOperations/"+draft, nil, &form); form.InstanceOperation.ErrorLog != "" {
+	a.call("GET", "/instanceOperations/"+draft, nil, &form)
+	if form.InstanceOperation.ErrorLog != "" {
 		a.t.Fatalf("%s %v: %s", operation, values, form.InstanceOperation.ErrorLog)
 	}
 }

@@ -70,7 +70,8 @@ func awsFlags(more ...string) []string {
 func (e *estate) flags(s site) []string {
 	types, ids := map[string]bool{}, ""
 	for _, object := range e.objects {
-		if types[object.Type] = true; object.Unlisted {
+		types[object.Type] = true
+		if object.Unlisted {
 			ids += object.Type + " " + object.ID + "\n"
 		}
 	}

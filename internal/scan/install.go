@@ -111,7 +111,8 @@ func (s *scanner) install(ctx context.Context, from source) (*installation, erro
 		importsByIdentity: versions.IsTerraform && number.Core().GreaterThanOrEqual(firstWithIdentity),
 	}
 	for address, selected := range versions.Providers {
-		if installed.version, installed.executable = selected, tfcli.Fetched(dir, address, selected); installed.executable != "" {
+		installed.version, installed.executable = selected, tfcli.Fetched(dir, address, selected)
+		if installed.executable != "" {
 			s.installed[from.address] = installed
 			return installed, nil
 		}

@@ -143,7 +143,8 @@ func (s *scanner) begin(stage string) {
 func (s *scanner) advance(total int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.done++; s.Progress != nil {
+	s.done++
+	if s.Progress != nil {
 		s.Progress(s.stage, s.done, total)
 	}
 }

@@ -47,7 +47,8 @@ func (s *session) selectTypes() (selection, error) {
 			chosen.types, chosen.given[name] = append(chosen.types, name), s.finder.KnownSource(name, objects)
 		case !asked && !whole:
 		case !s.finder.CanFind(name):
-			if s.report.NotSearched = append(s.report.NotSearched, name); asked {
+			s.report.NotSearched = append(s.report.NotSearched, name)
+			if asked {
 				s.unresolved(Finding{Type: name, Reason: "the provider cannot list this type, and no recipe finds it; name its objects with --ids"})
 			}
 		case onRequest != "" && !asked:

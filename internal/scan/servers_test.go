@@ -107,7 +107,8 @@ func openDir(t testing.TB) string {
 // installed at, so root needs a copy of its own that another user can reach.
 func installPostgreSQL(t testing.TB) string {
 	install := exec.Command(filepath.Join(tftest.Root(t), "scripts", "tool.sh"), "postgresql")
-	if install.Stderr = t.Output(); os.Geteuid() == 0 {
+	install.Stderr = t.Output()
+	if os.Geteuid() == 0 {
 		install.Env = append(os.Environ(), "NUBES_TOOLS="+openDir(t))
 	}
 	prefix, err := install.Output()

@@ -102,7 +102,8 @@ func (toyProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 func (toyProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
 	toyRegion = textOf(members(req.Config.Raw)["region"])
 	var token types.String
-	if req.Config.GetAttribute(ctx, path.Root("token"), &token); strings.HasPrefix(token.ValueString(), "expired") {
+	req.Config.GetAttribute(ctx, path.Root("token"), &token)
+	if strings.HasPrefix(token.ValueString(), "expired") {
 		resp.Diagnostics.AddError("Bad token", "The token "+token.String()+" has expired.")
 	}
 }

@@ -161,7 +161,8 @@ func digits(values *alphabet, width, skip int) func(string, *[]span) string {
 			if value < 0 {
 				continue
 			}
-			if seen++; seen <= skip {
+			seen++
+			if seen <= skip {
 				continue
 			}
 			if bits == 0 {

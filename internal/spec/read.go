@@ -217,7 +217,8 @@ func (p *parser) paramList(nodes []*yamlfile.Node, depth int) []Param {
 	var params []Param
 	codes, ids := map[string]int{}, map[int]int{}
 	for _, node := range nodes {
-		if p.params++; p.params > maxParams || depth > maxNesting {
+		p.params++
+		if p.params > maxParams || depth > maxNesting {
 			p.failf(lineOf(node), "a spec may have at most %d parameters, nested at most %d deep", maxParams, maxNesting)
 		}
 		if p.fault != nil {

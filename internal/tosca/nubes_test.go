@@ -148,7 +148,8 @@ func TestDatabaseAndBucketOnNubes(t *testing.T) {
 		[]string{"1000", "2048", "20", "10000000000"})
 	c.want([]any{outputs["host"], outputs["user"]}, []any{cluster.Out["internalMaster"], "shopowner"})
 	password, _ := outputs["password"].(string)
-	if c.wantIn(cluster.Vault["users"], password); password == "" || strings.Contains(result.Stdout+result.Stderr+c.logs(), password) {
+	c.wantIn(cluster.Vault["users"], password)
+	if password == "" || strings.Contains(result.Stdout+result.Stderr+c.logs(), password) {
 		t.Errorf("the password %q is empty or shown: %s", password, result)
 	}
 

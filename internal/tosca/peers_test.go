@@ -61,7 +61,8 @@ func TestPeersSiteExample(t *testing.T) {
 		u.deploy("site/site.yaml", "--templates", "site/templates", "--input", "title="+title)
 		urls = append(urls, u.outputs()["url"].(string))
 		page, err := get(urls[0])
-		if u.wantIn(page, "<h1>"+title+"</h1>"); err != nil {
+		u.wantIn(page, "<h1>"+title+"</h1>")
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

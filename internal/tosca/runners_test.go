@@ -64,7 +64,8 @@ func (u user) wantEcho(implementation string) {
 		"echo": awkward, "count": 42.0, "items": []any{"a", map[string]any{"b": "{{ c }}"}}, "digits": "007", "url": "https://made-s3cr3t@host",
 	})
 	u.wantIn(logs, "(sensitive)")
-	if shown += result.Stdout + result.Stderr + logs + u.logs() + u.tosca("status", "--json").Stdout + u.tosca("outputs").Stdout; strings.Contains(shown, "s3cr3t") {
+	shown += result.Stdout + result.Stderr + logs + u.logs() + u.tosca("status", "--json").Stdout + u.tosca("outputs").Stdout
+	if strings.Contains(shown, "s3cr3t") {
 		u.t.Errorf("a secret is shown:\n%s", shown)
 	}
 }

@@ -33,7 +33,8 @@ func (c *converter) convert(y *yaml.Node, depth int) converted {
 	if c.refused || depth+c.anchors[y.Alias].height > maxDepth {
 		return c.refuse(y, "nested deeper than the limit of %d levels", maxDepth)
 	}
-	if c.values++; c.values > maxValues {
+	c.values++
+	if c.values > maxValues {
 		return c.refuse(y, "the file holds more than the limit of %d values; split it", maxValues)
 	}
 	if y.Kind == yaml.AliasNode {
@@ -99,13 +100,19 @@ func (c *converter) fillMap(n *Node, y *yaml.Node, child func(*yaml.Node) *Node)
 		var other *Node
 		if _, typed := scalarKinds[key.Tag]; key.Kind == yaml.ScalarNode && key.Anchor == "" && !typed {
 			c.values++
-		} else if other = child(key); c.refused {
-			return
-		} else if key.Kind != yaml.ScalarNode && !c.isKey(other) {
-			c.addf(c.pos(key), "a key must be a plain name; quote a value that starts with {{")
-			continue
-		} else if name = other.Flow(); other.Kind == String {
-			other = nil
+		} else {
+			other = child(key)
+			if c.refused {
+				return
+			}
+			if key.Kind != yaml.ScalarNode && !c.isKey(other) {
+				c.addf(c.pos(key), "a key must be a plain name; quote a value that starts with {{")
+				continue
+			}
+			name = other.Flow()
+			if other.Kind == String {
+				other = nil
+			}
 		}
 		member := child(y.Content[i+1])
 		clear(y.Content[i : i+2])

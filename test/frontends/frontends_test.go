@@ -150,7 +150,8 @@ func TestBothFrontEndsDoTheSame(t *testing.T) {
 func (s scenario) play(t *testing.T, cloud *sandbox.Sandbox, front frontEnd) {
 	instance := func() (only sandbox.Instance) {
 		for i, found := range cloud.Instances(s.service) {
-			if only = found; i > 0 {
+			only = found
+			if i > 0 {
 				t.Fatalf("there is a second %s", s.service)
 			}
 		}

@@ -122,7 +122,8 @@ func (g *group) list(ctx context.Context, serviceName, status string, states []s
 	for _, instance := range instances {
 		s := summarize(instance)
 		has := asFlag(s.Status)
-		if known = append(known, has); !managed[s.ID] && (status == "" || status == has) {
+		known = append(known, has)
+		if !managed[s.ID] && (status == "" || status == has) {
 			found = append(found, s)
 		}
 	}

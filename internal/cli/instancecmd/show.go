@@ -71,12 +71,14 @@ func (g *group) detail(ctx context.Context, instance *plan.Instance) details {
 		return d
 	}
 	outputs, err := g.Outputs(ctx, &plan.Record{Type: service.Type(), UID: instance.UID}, instance, instance.Values(), true)
-	if d.Outputs = outputs.Out; err != nil {
+	d.Outputs = outputs.Out
+	if err != nil {
 		d.Outputs = nil
 		g.env.Notef("The outputs are left out, since the secrets to hide in them could not be read. %v", explained(err))
 	}
 	for name, texts := range outputs.Endpoints {
-		switch d.Endpoints[name] = texts[0]; service.Type().Endpoint(name).Kind {
+		d.Endpoints[name] = texts[0]
+		switch service.Type().Endpoint(name).Kind {
 		case catalog.List:
 			d.Endpoints[name] = texts
 		case catalog.Int:

@@ -174,7 +174,8 @@ func (g *group) workflowInputs() (map[string]any, error) {
 	given, err := g.givenInputs()
 	inputs := map[string]any{}
 	for name, input := range given {
-		if inputs[name] = input.Text; input.Node != nil {
+		inputs[name] = input.Text
+		if input.Node != nil {
 			inputs[name] = template.Literal(input.Node)
 		}
 	}

@@ -201,7 +201,10 @@ func (g *group) validateCommand() *cobra.Command {
 					Valid    bool             `json:"valid"`
 					Problems []source.Problem `json:"problems"`
 				}{problems.Errors() == 0, problems.Sorted()})
-			} else if printProblems(g.env.Stderr, problems); problems.Errors() == 0 {
+			} else {
+				printProblems(g.env.Stderr, problems)
+			}
+			if !g.json && problems.Errors() == 0 {
 				_, err = fmt.Fprintln(g.env.Stdout, args[0], "is valid.")
 			}
 			if err != nil {

@@ -120,7 +120,8 @@ func (f *File) exchange(a Attempt) Exchange {
 	}
 	e.Path, e.Object = route(a.Path)
 	for key := range a.Query {
-		if e.Query[key] = "…"; slices.Contains(plainQuery, key) {
+		e.Query[key] = "…"
+		if slices.Contains(plainQuery, key) {
 			e.Query[key] = a.Query.Get(key)
 		}
 	}

@@ -154,7 +154,8 @@ func (e *execution) newDraft(ctx context.Context) (*draft, error) {
 }
 
 func (e *execution) restore(before journal.Entry) error {
-	if e.drafts.Entry = before; before.Operation == "" && before.Abandoned == "" {
+	e.drafts.Entry = before
+	if before.Operation == "" && before.Abandoned == "" {
 		return e.drafts.Drop()
 	}
 	return e.drafts.Save()
@@ -225,7 +226,8 @@ func (e *execution) pauseAsStale(ctx context.Context) error {
 
 // launch runs the draft. Whatever the answer, only the operation itself says whether it started.
 func (e *execution) launch(ctx context.Context, d *draft) error {
-	if e.drafts.SentAt = time.Now().UTC(); e.drafts.OperationUID == d.uid {
+	e.drafts.SentAt = time.Now().UTC()
+	if e.drafts.OperationUID == d.uid {
 		if err := e.drafts.Save(); err != nil {
 			return err
 		}

@@ -174,7 +174,8 @@ func (r *Runner) Follow(ctx context.Context, uid, subject string, report Reporte
 	})
 	if err != nil {
 		problem := plan.ProblemsOf(cloud.Explain(ctx, err, "waiting for the "+subject+" (operation "+uid+")"))[0]
-		if problem.Operation = uid; problem.Code == plan.TimedOut {
+		problem.Operation = uid
+		if problem.Code == plan.TimedOut {
 			return nil, mayBeStuck(problem)
 		}
 		return nil, problem

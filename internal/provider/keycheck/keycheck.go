@@ -83,7 +83,8 @@ func (c *checker) walk(s *scope) {
 	for _, name := range slices.Sorted(maps.Keys(s.calls)) {
 		child := &scope{caller: s, arguments: s.calls[name], key: strings.TrimPrefix(s.key+"."+name, "."), prefix: s.prefix + "module." + name + "."}
 		dir, installed := c.folderOf(s.dir, child.key, tffile.TextOf(child.arguments["source"]))
-		if c.calls++; installed && c.calls <= maxCalls && !s.inside(dir) {
+		c.calls++
+		if installed && c.calls <= maxCalls && !s.inside(dir) {
 			child.module = c.module(dir)
 			c.walk(child)
 		}

@@ -195,7 +195,8 @@ func (f *Finder) read(ctx context.Context, name string, found Found) Found {
 	}
 	var listed, named []*Object
 	for _, o := range found.Objects {
-		if o.Kind = kind; o.ImportID == "" {
+		o.Kind = kind
+		if o.ImportID == "" {
 			o.Values, listed = values.Members(o.Identity), append(listed, o)
 			continue
 		}

@@ -67,7 +67,8 @@ func (s *findSource) Find(ctx context.Context, parents []*Object) (found Found) 
 		objects, err := s.findUnder(ctx, parent)
 		mu.Lock()
 		defer mu.Unlock()
-		if found.Objects = append(found.Objects, objects...); err != nil {
+		found.Objects = append(found.Objects, objects...)
+		if err != nil {
 			what := s.what
 			if s.find.Parent != "" {
 				what += fmt.Sprintf(" for %s %q", s.find.Parent, parent.ShownID())

@@ -52,7 +52,8 @@ func argumentsFrom(parent *plugin.Resource, child string, needed []string) (map[
 	template, related := map[string]string{}, strings.HasPrefix(child, parent.Name+"_")
 	for _, argument := range needed {
 		attribute, named := attributeNamedBy(argument, parent, typename.Kinship(parent.Name, child) > 0)
-		if related = related || named; parent.Field(argument) != nil {
+		related = related || named
+		if parent.Field(argument) != nil {
 			attribute = argument
 		}
 		if attribute == "" {

@@ -114,7 +114,8 @@ func (f idSearch) try(ctx context.Context, forms []string) string {
 			}
 			if rewritten := i > 0; remote != nil && (rewritten || o.is(remote)) {
 				respelled := !rewritten && !remote.Identity.RawEquals(o.Identity)
-				if o.Adopt(candidate, remote); respelled {
+				o.Adopt(candidate, remote)
+				if respelled {
 					f.respell(ctx, form)
 				}
 				return form

@@ -103,7 +103,8 @@ func (d *Draft) check(ctx context.Context) verdict {
 	} else if err != nil {
 		return verdict{failure: err}
 	}
-	if d.Legacy = plan.Legacy; plan.Legacy {
+	d.Legacy = plan.Legacy
+	if plan.Legacy {
 		plan.State = d.withoutIgnored(plan.State)
 	}
 	changes := differences(nil, d.remote.State, plan.State)
@@ -201,7 +202,8 @@ func (d *Draft) try(ctx context.Context, accept func(now, before verdict) bool, 
 	before, undo := d.verdict, d.snapshot()
 	edit()
 	now := d.check(ctx)
-	if d.verdict = now; !accept(now, before) {
+	d.verdict = now
+	if !accept(now, before) {
 		undo()
 		return now, false
 	}

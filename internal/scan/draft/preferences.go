@@ -98,7 +98,8 @@ func withoutNulls(value cty.Value) cty.Value {
 	var items []cty.Value
 	members := map[string]cty.Value{}
 	for key, inner := range value.Elements() {
-		switch inner = withoutNulls(inner); {
+		inner = withoutNulls(inner)
+		switch {
 		case !values.IsKeyed(value):
 			items = append(items, inner)
 		case !inner.IsNull():

@@ -125,7 +125,8 @@ func (r *Resource) addLink(a *draft.Argument, at leaf, to reference) {
 	if r.links[a] == nil {
 		r.links[a] = map[leaf]reference{}
 	}
-	if r.links[a][at] = to; !slices.Contains(r.uses, to.target) {
+	r.links[a][at] = to
+	if !slices.Contains(r.uses, to.target) {
 		r.uses = append(r.uses, to.target)
 	}
 }

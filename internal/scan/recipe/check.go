@@ -103,7 +103,8 @@ func (c *checker) rules(rules Rules, node *yamlfile.Node) {
 		}
 	}
 	for i, entry := range items(node.Get("notes")) {
-		if c.patterns(entry, "when", "unless"); rules.Notes[i].Reason == "" {
+		c.patterns(entry, "when", "unless")
+		if rules.Notes[i].Reason == "" {
 			c.addf(entry, "", "a note needs a reason")
 		}
 	}

@@ -108,7 +108,8 @@ func locate(text, value string) []Span {
 	var numbered strings.Builder
 	at := 0
 	for before := range strings.SplitSeq(text, value) {
-		if at += len(before); at+len(value) <= len(text) {
+		at += len(before)
+		if at+len(value) <= len(text) {
 			all = append(all, Span{Start: at, End: at + len(value)})
 		}
 		at += len(value)

@@ -56,7 +56,8 @@ func Pack(primary source.Path, dependencies []source.Path) (*Bundle, error) {
 			if b.files[name], err = file.Read(); err != nil {
 				return nil, err
 			}
-			if size += len(b.files[name]); size > maxBundleSize {
+			size += len(b.files[name])
+			if size > maxBundleSize {
 				return nil, fmt.Errorf("the files of %s are larger than the limit of %d MiB", primary, maxBundleSize>>20)
 			}
 		}

@@ -29,7 +29,8 @@ func (n *node) fulfilCounts(def *template.Requirement, needs []*template.Need, o
 	}
 	var related []*relationship
 	for _, need := range needs {
-		if related = append(related, n.relate(need)...); need.Target == "" {
+		related = append(related, n.relate(need)...)
+		if need.Target == "" {
 			outer = outer[min(n.assignments[need].count, len(outer)):]
 		}
 	}
@@ -60,12 +61,14 @@ func (n *node) countAssignments(def *template.Requirement) {
 		a := n.assignments[need]
 		if !need.Count.Unset() {
 			count, counted := n.scope.number(n.before(need, total).evaluate(need.Count), need.Pos, fmt.Sprintf("the count of requirement %q", def.Name))
-			if known = known && counted; counted {
+			known = known && counted
+			if counted {
 				a.count = min(count, maxNodes+1)
 			}
 		}
 		a.first, a.skip, a.begun = total, open, false
-		if total += a.count; need.Target == "" {
+		total += a.count
+		if need.Target == "" {
 			open += a.count
 		}
 		if !need.Optional {
@@ -224,7 +227,8 @@ func (q *targetSearch) draw(p *pool, enough int) {
 				if q.chosen[c.node] || q.taken[c.node] != again || q.refuses(c) != "" {
 					continue
 				}
-				if q.connect(c); len(q.related) == enough {
+				q.connect(c)
+				if len(q.related) == enough {
 					q.checkRival(p, tests, from)
 					return
 				}
@@ -243,7 +247,8 @@ func (q *targetSearch) propose(c *entity) *relationship {
 func (q *targetSearch) connect(c *entity) {
 	n, r := q.node, q.propose(c)
 	n.scope.related++
-	if c.sources++; isAttachment(r.kind) && n.index > 0 && q.need.Index.Unset() && c.sources > 1 {
+	c.sources++
+	if isAttachment(r.kind) && n.index > 0 && q.need.Index.Unset() && c.sources > 1 {
 		n.scope.blockf(q.need.Pos, "several copies of %s would attach the same %s; give that the same count, and write \"node: [%s, $node_index]\"", n, c.node, c.node.template.Name)
 	}
 	for name, share := range q.shares {

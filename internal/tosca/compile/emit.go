@@ -47,7 +47,8 @@ func (c *compiler) emit(top *scope) *model.Model {
 				c.problems.Errorf(n.pos, "two nodes would have the id %q; rename one", i.id)
 			}
 			ids[i.id] = true
-			if m.Nodes = append(m.Nodes, b.node(n, i)); n.inside != nil {
+			m.Nodes = append(m.Nodes, b.node(n, i))
+			if n.inside != nil {
 				b.addScope(m, n.inside, i)
 			}
 		}

@@ -104,7 +104,8 @@ func (e *entity) find(name string, fallback bool) (value.Expr, yamlfile.Pos) {
 	open := e.open
 	if e.isNode() && s.Mapping != nil {
 		from, mapped := s.Mapping.Properties[template.Member{Node: e.node.template.Name, Name: name}]
-		if open = open || mapped && s.isOpen(); mapped && s.parent != nil && !s.parent.property(from).Unset() {
+		open = open || mapped && s.isOpen()
+		if mapped && s.parent != nil && !s.parent.property(from).Unset() {
 			return s.parent.property(from), s.parent.position(from)
 		}
 	}

@@ -29,7 +29,8 @@ func (p place) fails(filter *template.Filter, n *node) string {
 			return why
 		}
 	}
-	if p.probing = true; p.link == nil {
+	p.probing = true
+	if p.link == nil {
 		p.self = n.entity
 	}
 	for _, condition := range filter.Conditions {
@@ -129,7 +130,8 @@ func (n *node) readingOf(call value.Expr) (reading, bool) {
 	if call.Function != template.PropertyOf || path[0] != "SELF" || slices.Contains(path, "") {
 		return reading{}, false
 	}
-	if path = path[1:]; !n.template.Select {
+	path = path[1:]
+	if !n.template.Select {
 		if len(path) == 2 && path[0] == "CAPABILITY" {
 			return reading{ofOffer: true, property: path[1]}, true
 		} else if path[0] != "TARGET" {

@@ -76,7 +76,8 @@ func nodeOf(t *testing.T, m *model.Model, id string) *model.Node {
 func texts(values map[string]value.Expr) map[string]string {
 	all := map[string]string{}
 	for name, v := range values {
-		if all[name] = v.Text(); !v.Known() {
+		all[name] = v.Text()
+		if !v.Known() {
 			all[name] = value.JSON(v)
 		}
 	}

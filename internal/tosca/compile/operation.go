@@ -304,7 +304,8 @@ func (b *builder) operations(e *entity, i *instance) map[string]*model.Operation
 			continue
 		}
 		result := op.Operation
-		if result.Inputs = b.bindAll(op.Inputs, i); op.Workflow != "" {
+		result.Inputs = b.bindAll(op.Inputs, i)
+		if op.Workflow != "" {
 			result.Workflow = i.workflowName(op.Workflow)
 		}
 		result.Outputs, result.Results = b.slots(op, i, false), b.slots(op, i, true)

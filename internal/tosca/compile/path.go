@@ -310,7 +310,8 @@ func (s *scope) relationshipsTo(c *entity) []*relationship {
 func (e *entity) storeAlong(op *operation, output string, mapping template.OutputMapping) {
 	path := make([]value.Expr, len(mapping.Path))
 	for i, step := range mapping.Path {
-		if path[i] = value.Const(step); value.Number(step) != nil {
+		path[i] = value.Const(step)
+		if value.Number(step) != nil {
 			path[i] = value.Const(json.Number(step))
 		}
 	}

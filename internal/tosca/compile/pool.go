@@ -175,7 +175,8 @@ func (c *column) spans(constraint value.Constraint) ([]span, bool) {
 	all, ok := span{0, len(c.keys)}, true
 	equal := func(v any) span {
 		key, ordered := keyOf(c.kind, v)
-		if ok = ok && ordered; !ordered {
+		ok = ok && ordered
+		if !ordered {
 			return all
 		}
 		return span{
@@ -200,7 +201,8 @@ func (c *column) spans(constraint value.Constraint) ([]span, bool) {
 		if len(list) == 2 && list[0] != value.Unbounded {
 			all.from = equal(list[0]).from
 		}
-		if spans = []span{all}; len(list) == 2 && list[1] != value.Unbounded {
+		spans = []span{all}
+		if len(list) == 2 && list[1] != value.Unbounded {
 			spans[0].to = max(all.from, equal(list[1]).to)
 		}
 	case "valid_values":

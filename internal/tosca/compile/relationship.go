@@ -273,7 +273,8 @@ func (n *node) outerRelationships(requirement string) (outer []*relationship, ma
 			if route.Node != n.template.Name || route.Name != requirement {
 				continue
 			}
-			if mapped = true; s.parent != nil && s.parent.kind.Requirement(def.Name) != nil {
+			mapped = true
+			if s.parent != nil && s.parent.kind.Requirement(def.Name) != nil {
 				all := s.parent.fulfil(s.parent.kind.Requirement(def.Name))
 				outer = append(outer, all[min(route.From, len(all)):min(route.To, len(all))]...)
 			}

@@ -36,7 +36,8 @@ func (n *node) count() int {
 			}
 			return 1
 		}
-		if numbers[i] = numbers[0]; !v.Unset() {
+		numbers[i] = numbers[0]
+		if !v.Unset() {
 			numbers[i], _ = strconv.Atoi(v.Text())
 		}
 	}
@@ -194,7 +195,8 @@ func (b *builder) multiply(n *node) []*instance {
 			i.id = strings.TrimSuffix(i.id, "[0]")
 		}
 	}
-	if b.madeNodes += len(all); b.madeNodes > maxNodes {
+	b.madeNodes += len(all)
+	if b.madeNodes > maxNodes {
 		b.problems.Errorf(yamlfile.Pos{File: b.entry.Path.String()}, "scaling makes more than the limit of %d nodes; split the topology", maxNodes)
 		return nil
 	}
@@ -214,7 +216,8 @@ func (b *builder) links(r *relationship) []*instance {
 	var all []*instance
 	for _, source := range b.instances(r.source.entity) {
 		for _, target := range b.seenFrom(source, r.end().entity) {
-			if b.madeLinks++; b.madeLinks > maxRelationships {
+			b.madeLinks++
+			if b.madeLinks > maxRelationships {
 				b.problems.Errorf(r.source.scope.members[0].pos, "scaling makes more than the limit of %d relationships", maxRelationships)
 				return nil
 			}

@@ -44,7 +44,8 @@ func (c *compiler) newScope(file *template.File, parent *node, tags []string) *s
 		compiler: c, Topology: file.Topology, file: file, parent: parent, tags: tags,
 		named: make(map[string]*node, len(file.Topology.Nodes)), groups: map[*template.Group]*entity{},
 	}
-	if c.scopes = append(c.scopes, s); parent != nil {
+	c.scopes = append(c.scopes, s)
+	if parent != nil {
 		parent.inside = s
 	}
 	for _, g := range slices.Concat(s.Groups, s.Policies) {
@@ -254,7 +255,8 @@ func (c *compiler) once(values *memo, name string, at yamlfile.Pos, compute func
 		c.problems.Errorf(at, "%s: %v", name, value.ErrTooLarge)
 		e = unknown
 	}
-	if (*values)[name] = unset; !e.Unset() {
+	(*values)[name] = unset
+	if !e.Unset() {
 		(*values)[name] = new(e)
 	}
 	return e

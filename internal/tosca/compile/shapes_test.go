@@ -52,7 +52,8 @@ func TestMisshapenTemplatesFailWithAnError(t *testing.T) {
 				t.Errorf("neither a model nor an error for:\n%s", text)
 			}
 		})
-		if tree[name] = original; refused == 0 {
+		tree[name] = original
+		if refused == 0 {
 			t.Errorf("no change of %s was refused", name)
 		}
 	}

@@ -30,7 +30,8 @@ func (n *node) substitute() *scope {
 		return nil
 	}
 	s.problems.Add(k.problems.Sorted()...)
-	if n.chosen = (&model.Substitute{Template: k.path.String(), Tags: k.tags}); !k.passesTags {
+	n.chosen = (&model.Substitute{Template: k.path.String(), Tags: k.tags})
+	if !k.passesTags {
 		asked = nil
 	}
 	return s.newScope(k.file, n, asked)
@@ -169,7 +170,8 @@ func (n *node) use(path source.Path) *candidate {
 		s.problems.Errorf(n.pos, "--use %s=%s: there is no such file or candidate%s", n.id, path, listed(fitting))
 		return nil
 	}
-	if s.load(k); k.problems.Errors() > 0 {
+	s.load(k)
+	if k.problems.Errors() > 0 {
 		s.problems.Add(k.problems.Sorted()...)
 		return nil
 	}

@@ -125,11 +125,13 @@ func (d *Deployment) call(ctx context.Context, s step, a model.Activity, byHand 
 	}
 	// Inputs that were given for once leave the step done as the template has it.
 	if plain := d.nodes[s.node].find(s.key()); plain != nil && len(a.Inputs) > 0 {
-		if p.Steps[s.key()] = digest(plain.Operation); origin != nil {
+		p.Steps[s.key()] = digest(plain.Operation)
+		if origin != nil {
 			p.Origin = origin
 		}
 	}
-	if d.edit(s.node); s.name == opStart {
+	d.edit(s.node)
+	if s.name == opStart {
 		p.Up, p.Running, p.Stop = p.Up || byHand, true, d.nodes[s.node].Operations[opStop]
 	}
 	return nil

@@ -207,7 +207,8 @@ func (d *Deployment) converge(ctx context.Context) error {
 	if err := d.tearDown(ctx, next); err != nil {
 		return err
 	}
-	if d.Model, d.layout = d.next, next; d.Model.Workflows[deployWorkflow] != nil {
+	d.Model, d.layout = d.next, next
+	if d.Model.Workflows[deployWorkflow] != nil {
 		return d.followDeploy(ctx)
 	}
 	return d.each(ctx, d.Model.Nodes, d.waitsFor, func(n *model.Node) error { return d.bringUp(ctx, n) })

@@ -114,7 +114,8 @@ func (env environment) host(h *model.Host) (*runner.Host, error) {
 		if err != nil || !v.Known() {
 			return host, err
 		}
-		if host.Address = v.Text(); host.IsLocal() {
+		host.Address = v.Text()
+		if host.IsLocal() {
 			return nil, nil
 		} else if host.Address != "" {
 			return host, host.Check()

@@ -44,8 +44,10 @@ func (d *Deployment) followDeploy(ctx context.Context) error {
 				d.preview.warn(s, "the workflow deploy does not call it")
 			}
 		}
-		if d.edit(n.ID); !p.Up && (p.touched() || len(d.nodes[n.ID].steps) == 0) {
-			if p.Up = true; p.State == "initial" || p.Error != "" {
+		d.edit(n.ID)
+		if !p.Up && (p.touched() || len(d.nodes[n.ID].steps) == 0) {
+			p.Up = true
+			if p.State == "initial" || p.Error != "" {
 				p.State, p.Error = "started", ""
 			}
 			if n.Operations[opStart] == nil {
@@ -88,7 +90,8 @@ func (w deploying) do(ctx context.Context, d *Deployment, name string, t model.T
 		w.reached[s.id()] = s
 		return w.advance(ctx, d, s)
 	}
-	if s.caller = callerPrefix(deployWorkflow) + name; d.begin(s.node).due(s) || d.active[s.node] {
+	s.caller = callerPrefix(deployWorkflow) + name
+	if d.begin(s.node).due(s) || d.active[s.node] {
 		return d.call(ctx, s, model.Activity{}, false)
 	}
 	return nil
@@ -99,7 +102,8 @@ func (deploying) advance(ctx context.Context, d *Deployment, s step) error {
 	if err := d.advance(ctx, s, c, p.Up && c.during != ""); err != nil {
 		return err
 	}
-	if d.edit(s.node); s.name == opStart {
+	d.edit(s.node)
+	if s.name == opStart {
 		p.Running, p.Stop = true, d.nodes[s.node].Operations[opStop]
 	}
 	return nil
@@ -164,7 +168,8 @@ func (undeploying) do(ctx context.Context, d *Deployment, name string, t model.T
 		return d.stop(ctx, s)
 	}
 	// An export is made again for as long as the data is whole, and never over a good one afterwards.
-	if s.caller = callerPrefix(undeployWorkflow) + name; s.Operation == nil || !p.touched() || p.deleting() && !p.due(s) {
+	s.caller = callerPrefix(undeployWorkflow) + name
+	if s.Operation == nil || !p.touched() || p.deleting() && !p.due(s) {
 		return nil
 	}
 	return d.tolerate(ctx, s.node, d.call(ctx, s, model.Activity{}, false), false)

@@ -77,7 +77,8 @@ type world struct {
 func (w *world) do(ctx context.Context, step string, effect func()) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.trace = append(w.trace, step); slices.Contains(w.failing, step) {
+	w.trace = append(w.trace, step)
+	if slices.Contains(w.failing, step) {
 		return errors.New("it broke")
 	}
 	if w.around != nil {

@@ -55,7 +55,8 @@ func (d *Deployment) bringUp(ctx context.Context, node *model.Node) error {
 			}
 		}
 		left = left[count:]
-		if d.edit(n.ID); phase.after != "" && !p.Up {
+		d.edit(n.ID)
+		if phase.after != "" && !p.Up {
 			p.State = phase.after
 		}
 		if phase.operation == opCreate {

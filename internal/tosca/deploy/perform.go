@@ -63,7 +63,8 @@ func (d *Deployment) perform(ctx context.Context, s step, c call) (err error) {
 		return d.fail(s.node, err)
 	}
 	d.edit(s.node)
-	if p.Steps[s.key()], p.State = digest(s.Operation), cmp.Or(c.after, p.State); s.name == opStop {
+	p.Steps[s.key()], p.State = digest(s.Operation), cmp.Or(c.after, p.State)
+	if s.name == opStop {
 		p.Up, p.Running = p.Up && !c.byHand, false
 		if p.Steps[opStart] != "" {
 			p.Steps[opStart] = stale
@@ -135,7 +136,8 @@ func (d *Deployment) execute(ctx context.Context, s step, c call) error {
 		outputs, err := r.Run(ctx, job)
 		d.mu.Lock()
 		defer d.mu.Unlock()
-		if d.hide(outputs, false); errors.Is(err, runner.ErrUnreachable) {
+		d.hide(outputs, false)
+		if errors.Is(err, runner.ErrUnreachable) {
 			d.unreachable[host.String()], reached = err, false
 		}
 		if err != nil {

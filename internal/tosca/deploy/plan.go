@@ -78,7 +78,8 @@ func (d *Deployment) plan(ctx context.Context, i *intent) (*Plan, error) {
 		trial := &Deployment{State: d.clone(), Options: d.Options, dir: d.dir, store: newStore(""), redactor: d.redactor, warned: d.warned}
 		p := &preview{operations: []Operation{}, pending: map[model.Cell]bool{}, removed: map[string]bool{}, losing: map[string]bool{}}
 		trial.beginPass(i, p)
-		if trial.hideAll(i.next.Secrets); first && len(d.Progress) > 0 {
+		trial.hideAll(i.next.Secrets)
+		if first && len(d.Progress) > 0 {
 			trial.prefetch(ctx)
 		}
 		trial.Parallel = 1
@@ -142,7 +143,8 @@ func (p *preview) list(d *Deployment, s step, c call) {
 	}
 	switch host, err := env.host(s.Host); {
 	case err != nil:
-		if op.Host = s.Host.Node; !c.undoes && len(p.obstacles) == 0 {
+		op.Host = s.Host.Node
+		if !c.undoes && len(p.obstacles) == 0 {
 			p.obstacles = append(p.obstacles, fmt.Errorf("%s: %s: %w", s.node, s.title(), err))
 		}
 	case host != nil && host.Address == "":
@@ -192,7 +194,8 @@ func (p *preview) expect(d *Deployment, s step, planned *runner.Preview) {
 		}
 	}
 	for _, cell := range s.Writes() {
-		if p.pending[cell] = !known[cell]; known[cell] {
+		p.pending[cell] = !known[cell]
+		if known[cell] {
 			continue
 		}
 		if planned.Action == runner.Replace || planned.Action == runner.Gone {

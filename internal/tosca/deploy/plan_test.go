@@ -181,7 +181,8 @@ func TestTimeLimit(t *testing.T) {
 		deadline, _ := ctx.Deadline()
 		left = time.Until(deadline)
 	}
-	if s.deploy(); left <= time.Minute {
+	s.deploy()
+	if left <= time.Minute {
 		t.Errorf("the operation had only %v", left)
 	}
 }
@@ -199,7 +200,8 @@ func TestSecretsAreKnownByShapeAndDeclaration(t *testing.T) {
 		texts = append(texts, s.read(log))
 	}
 	shown := strings.Join(texts, "\n")
-	if s.wantIn(shown, "got postgres://shop:"); strings.Contains(shown, "s3cr3t") {
+	s.wantIn(shown, "got postgres://shop:")
+	if strings.Contains(shown, "s3cr3t") {
 		t.Errorf("a secret is shown: %s", shown)
 	}
 }

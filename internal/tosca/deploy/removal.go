@@ -29,7 +29,8 @@ func (d *Deployment) findRemovals(next layout) {
 		for _, r := range n.Relationships {
 			if c := (hostRef{r.Target, r.Via}); r.HostedOn || r.BindsTo {
 				if _, known := hosts[c]; !known {
-					if hosts[c] = actions[c.target]; hosts[c] == "" && replacedInside[c.abstract()] {
+					hosts[c] = actions[c.target]
+					if hosts[c] == "" && replacedInside[c.abstract()] {
 						hosts[c] = d.actionInside(c, actions, next)
 					}
 				}

@@ -110,7 +110,8 @@ func (d *Deployment) previewNewStep(ctx context.Context, s step, inputs map[stri
 	job.New = true
 	d.mu.Unlock()
 	preview, err := d.Runners[s.Runner].(runner.Planner).Plan(ctx, job)
-	if d.mu.Lock(); err != nil {
+	d.mu.Lock()
+	if err != nil {
 		return nil, fmt.Errorf("%s: %s: %s", s.node, s.title(), d.redactor.Text(err.Error()))
 	}
 	return &preview, nil
@@ -134,7 +135,8 @@ func (d *Deployment) askPlanner(ctx context.Context, s step, inputs map[string]a
 		f.preview, err = r.(runner.Planner).Plan(ctx, job)
 		return err
 	})
-	if d.hide(f.preview.Outputs, false); f.preview.Action == runner.Replace && len(f.preview.Losses) == 0 {
+	d.hide(f.preview.Outputs, false)
+	if f.preview.Action == runner.Replace && len(f.preview.Losses) == 0 {
 		f.preview.Losses = []string{s.node}
 	}
 	d.stepPlans[s.id()] = f

@@ -49,7 +49,8 @@ func (c change) applyTo(s *State) {
 		s.Progress[id] = p
 	}
 	for entity, values := range c.Values {
-		if s.Values[entity] = values; values == nil {
+		s.Values[entity] = values
+		if values == nil {
 			delete(s.Values, entity)
 		}
 	}
@@ -75,7 +76,8 @@ func difference[V comparable](old, next map[string]V) map[string]V {
 func patch[V comparable](entries, differing map[string]V) map[string]V {
 	var gone V
 	for key, v := range differing {
-		if entries[key] = v; v == gone {
+		entries[key] = v
+		if v == gone {
 			delete(entries, key)
 		}
 	}

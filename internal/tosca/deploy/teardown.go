@@ -274,7 +274,8 @@ func (d *Deployment) cleanHost(ctx context.Context, n *model.Node) {
 		if host, _ := d.hostFor(s); host != nil && d.unreachable[host.String()] == nil {
 			d.mu.Unlock()
 			err := cleaner.Clean(ctx, runner.Job{Node: n.ID, Dir: d.dir, Host: host})
-			if d.mu.Lock(); err != nil {
+			d.mu.Lock()
+			if err != nil {
 				d.warn(n.ID, "", fmt.Sprintf("the folder %s stays on %s: %v", host.Dir, host, err))
 			}
 		}

@@ -110,7 +110,8 @@ func (d *Deployment) await(done <-chan error, log *operationLog, stillRunning fu
 		case err := <-done:
 			return err
 		case <-ticker.C:
-			if log.follow(); ticks%ticksPerReport == 0 {
+			log.follow()
+			if ticks%ticksPerReport == 0 {
 				d.locked(stillRunning)
 			}
 		}

@@ -98,7 +98,8 @@ func reached(name string, before []*model.Step, ended map[*model.Step]error) boo
 			return true
 		}
 		if slices.Contains(s.OnSuccess, name) {
-			if awaited++; ran && err == nil {
+			awaited++
+			if ran && err == nil {
 				succeeded++
 			}
 		}

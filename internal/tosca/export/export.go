@@ -92,7 +92,8 @@ func Run(ctx context.Context, d *deploy.Deployment, options Options) (*Report, e
 		}
 	}
 	// A folder that is added to has a CLI of its own.
-	if e.Secrets = slices.Sorted(maps.Keys(e.secrets)); !e.Into || chosen != "" {
+	e.Secrets = slices.Sorted(maps.Keys(e.secrets))
+	if !e.Into || chosen != "" {
 		e.CLI = string(cli)
 	}
 	if e.report.Report, err = scan.Export(ctx, e.Options.Options, targets); err != nil {

@@ -69,7 +69,8 @@ func freeAlias(targets []scan.Target, source, wanted string) string {
 	}
 	alias := ""
 	for n := 1; slices.ContainsFunc(targets, func(t scan.Target) bool { return t.Provider == source && t.Alias == alias }); n++ {
-		if alias = base; n > 1 {
+		alias = base
+		if n > 1 {
 			alias += "_" + strconv.Itoa(n)
 		}
 	}

@@ -77,7 +77,8 @@ func Run[T comparable](ctx context.Context, items []T, waitsFor func(T) []T, lim
 			failures = append(failures, done.err)
 		}
 		for _, i := range waiters[done.item] {
-			if waits[i]--; waits[i] == 0 {
+			waits[i]--
+			if waits[i] == 0 {
 				ready = append(ready, i)
 			}
 		}

@@ -95,7 +95,8 @@ func (t *task) previewUpdate(ctx context.Context, preview *runner.Preview, befor
 	if len(moved) > 0 {
 		preview.Changes = append(preview.Changes, "takes the new "+strings.Join(moved, ", ")+" from the cloud")
 	}
-	if preview.Action = runner.None; len(preview.Changes) > 0 {
+	preview.Action = runner.None
+	if len(preview.Changes) > 0 {
 		preview.Action = runner.Update
 	}
 	if reading.Instance.Busy {
@@ -139,7 +140,8 @@ func (t *task) apply(ctx context.Context, p planned) (_ map[string]any, err erro
 	if result.Record == nil {
 		return nil, err
 	}
-	if t.stored.set(result.Record); err != nil {
+	t.stored.set(result.Record)
+	if err != nil {
 		return nil, errors.Join(err, t.stored.write(t.job.Dir))
 	}
 	outputs := t.outputs(ctx, result.Record, cmp.Or(result.Instance, p.instance))

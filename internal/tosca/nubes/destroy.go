@@ -128,7 +128,8 @@ func (t *task) remove(ctx context.Context, one removal) error {
 	if err != nil {
 		return err
 	}
-	if result.Commit(); result.Action == plan.Keep || result.Action == plan.Suspend {
+	result.Commit()
+	if result.Action == plan.Keep || result.Action == plan.Suspend {
 		return nil
 	}
 	return t.left.drop(one.Object())

@@ -55,7 +55,8 @@ func (t *task) outputs(ctx context.Context, owned *plan.Record, instance *plan.I
 	}
 	for _, param := range kind.Params {
 		if kind.Kind == catalog.SubresourceType && (param.Generate || param.Output) && outputs[param.Name] == nil {
-			if outputs[param.Name] = textOrNil(owned.Values[param.Path].Text); param.Generate {
+			outputs[param.Name] = textOrNil(owned.Values[param.Path].Text)
+			if param.Generate {
 				t.job.Hide(outputs[param.Name])
 			}
 		}

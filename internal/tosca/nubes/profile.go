@@ -154,7 +154,8 @@ func (p profile) properties(owner string, params catalog.Params) map[string]defi
 		if param.Kind == catalog.Object || param.Repeated {
 			name := "nubes.datatypes." + owner + "." + param.Name
 			p.DataTypes[name] = dataType{p.properties(owner+"."+param.Name, param.Members)}
-			if d.Type = name; param.Repeated {
+			d.Type = name
+			if param.Repeated {
 				d.Type, d.EntrySchema = "list", name
 			}
 		}

@@ -59,7 +59,8 @@ func desiredBy(services *catalog.Catalog, job runner.Job) (*plan.Desired, error)
 	var known []string
 	for _, leaf := range t.Params.Leaves() {
 		label := t.Params.Label(leaf.Path)
-		if known = append(known, label); inputs[label] != nil {
+		known = append(known, label)
+		if inputs[label] != nil {
 			desired.Values[leaf.Path] = plan.Text(leaf.Normalize(take(label)))
 		}
 	}

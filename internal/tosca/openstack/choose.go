@@ -86,7 +86,8 @@ func (has inventory) choose(inputs map[string]any, earlier record) (record, erro
 	name := cmp.Or(text("network"), text("network_name"), private)
 	if inputs["floating"] == true {
 		r.Pool, err = has.network(cmp.Or(text("pool"), public), earlier.Pool.ID, "the input pool")
-		if faults = append(faults, err); name == public {
+		faults = append(faults, err)
+		if name == public {
 			name = private
 		}
 	}

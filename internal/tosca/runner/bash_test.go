@@ -68,7 +68,8 @@ func TestInterruptStopsScriptWithItsChildren(t *testing.T) {
 			done <- err
 		}()
 		await(t, func() bool { return read(marks) == "running\n" })
-		if interrupt(); <-done == nil {
+		interrupt()
+		if <-done == nil {
 			t.Error("an interrupted script succeeded")
 		}
 		await(t, func() bool { return read(marks) == "stopped\n" })
@@ -82,7 +83,8 @@ func TestInputsStayOutOfArgumentsAndFilesAreCleaned(t *testing.T) {
 	_, err := Bash{}.Run(t.Context(), job)
 	check(t, err)
 	calls := read(filepath.Join(home, "calls"))
-	if wantIn(t, calls, "BatchMode=yes", "-p 2222 -l admin vm.invalid"); strings.Contains(calls, "s3cr3t") {
+	wantIn(t, calls, "BatchMode=yes", "-p 2222 -l admin vm.invalid")
+	if strings.Contains(calls, "s3cr3t") {
 		t.Error(calls)
 	}
 	want(t, read(filepath.Join(home, "work/it/it.sh")), "true")
@@ -109,7 +111,8 @@ func TestWaitingForAHost(t *testing.T) {
 		job := newJob(t, "it.sh", map[string]string{"it.sh": "true"})
 		job.Host, job.Timeout, host.New = host, c.timeout, c.isNew
 		_, err := Bash{}.Run(t.Context(), job)
-		if wantIn(t, fmt.Sprint(err), c.remedy); errors.Is(err, ErrUnreachable) != (c.remedy != "") || c.remedy == "" && err != nil {
+		wantIn(t, fmt.Sprint(err), c.remedy)
+		if errors.Is(err, ErrUnreachable) != (c.remedy != "") || c.remedy == "" && err != nil {
 			t.Errorf("%+v: %v", c, err)
 		}
 	}

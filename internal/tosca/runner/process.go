@@ -38,7 +38,8 @@ func (p process) run(ctx context.Context) error {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains(p.unset, name)
 	}), p.env...)
-	if cmd.WaitDelay = 10 * time.Second; p.savesState {
+	cmd.WaitDelay = 10 * time.Second
+	if p.savesState {
 		cmd.WaitDelay = 10 * time.Minute
 	}
 	isolate(cmd, p.savesState)

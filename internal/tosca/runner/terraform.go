@@ -212,7 +212,8 @@ func (Terraform) Run(ctx context.Context, job Job) (map[string]any, error) {
 	}
 	outputs := map[string]any{}
 	for name, result := range results {
-		if outputs[name] = result.Value; result.Sensitive {
+		outputs[name] = result.Value
+		if result.Sensitive {
 			job.Hide(result.Value)
 		}
 	}

@@ -131,7 +131,8 @@ echo saved
 		done <- err
 	}()
 	await(t, func() bool { return logOf(job) != "" })
-	if interrupt(); <-done == nil {
+	interrupt()
+	if <-done == nil {
 		t.Error("an interrupted module succeeded")
 	}
 	want(t, logOf(job), "apart from the terminal\ninterrupt\nsaved\n")

@@ -161,7 +161,8 @@ func (r valueReader) strictCall(n *yamlfile.Node, of string) value.Expr {
 	name, at, args := n.Text, &n.Pos, []*yamlfile.Node(nil)
 	if n.Is(yamlfile.Map) {
 		e := &n.Entries[0]
-		if name, at, args = e.Name, &e.Pos, e.Value.Items; !e.Value.IsNull() && !e.Value.Is(yamlfile.List) {
+		name, at, args = e.Name, &e.Pos, e.Value.Items
+		if !e.Value.IsNull() && !e.Value.Is(yamlfile.List) {
 			args = []*yamlfile.Node{e.Value}
 		}
 		// A suffix, as in $keygen$1, tells the keys of a map apart.

@@ -103,7 +103,8 @@ func (f *File) triggers(n *yamlfile.Node, inherited map[string]yamlfile.Pos) map
 	all := extended(inherited)
 	for _, e := range f.section(n, "triggers") {
 		_, redefined := all[e.Name]
-		if all[e.Name] = e.Pos; !f.strict() {
+		all[e.Name] = e.Pos
+		if !f.strict() {
 			continue
 		}
 		if redefined {

@@ -272,7 +272,8 @@ func (f *File) implementation(n *yamlfile.Node) *Implementation {
 	}
 	if timeout := n.Get("timeout"); !timeout.IsNull() {
 		seconds, err := strconv.ParseUint(timeout.Text, 10, 31)
-		if result.Timeout = int(seconds); err != nil {
+		result.Timeout = int(seconds)
+		if err != nil {
 			f.errorf(timeout.Pos, "timeout must be a whole number of seconds")
 		}
 	}

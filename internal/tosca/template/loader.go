@@ -136,7 +136,8 @@ func (f *File) parse(data []byte) bool {
 	stated := f.root.Get(key)
 	if stated.IsNull() {
 		f.errorf(f.root.Pos, "%s is missing; begin the file with \"%[1]s: %s\"", key, versions[3])
-		if f.Version = 3; !f.root.Is(yamlfile.Map) {
+		f.Version = 3
+		if !f.root.Is(yamlfile.Map) {
 			return false
 		}
 	} else if f.Version = parseVersion(stated.Text); f.Version < 0 {

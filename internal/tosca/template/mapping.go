@@ -156,7 +156,8 @@ func (r mappingReader) property(e yamlfile.Entry) {
 	case outer == nil:
 		r.lacks(e, "property", Hint(e.Name, r.Type.Properties))
 	case name != nil && (r.topology.Inputs[name.Text] != nil || e.Value.Is(yamlfile.List)):
-		if inner = r.topology.Inputs[name.Text]; inner == nil {
+		inner = r.topology.Inputs[name.Text]
+		if inner == nil {
 			r.errorf(name.Pos, "property %q is mapped to the undeclared input %q%s", e.Name, name.Text, Hint(name.Text, r.topology.Inputs))
 		}
 		r.Inputs[name.Text] = e.Name
@@ -165,7 +166,8 @@ func (r mappingReader) property(e yamlfile.Entry) {
 		if n == nil {
 			return
 		}
-		if inner = n.Type.Properties[m.Name]; inner == nil {
+		inner = n.Type.Properties[m.Name]
+		if inner == nil {
 			r.innerLacks(e, "property", m, Hint(m.Name, n.Type.Properties))
 		}
 		r.Properties[m] = e.Name

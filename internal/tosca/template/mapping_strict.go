@@ -68,7 +68,8 @@ func (r mappingReader) outer(e yamlfile.Entry, what role) outerValue {
 		}
 		owner, properties, attributes = c.Type, c.Properties, c.Attributes
 	case (len(steps) == 3 || len(steps) == 4 && isIndex(steps[2])) && steps[0].Text == "RELATIONSHIP":
-		if v.requirement, v.index, v.name = steps[1].Text, "0", steps[len(steps)-1].Text; len(steps) == 4 {
+		v.requirement, v.index, v.name = steps[1].Text, "0", steps[len(steps)-1].Text
+		if len(steps) == 4 {
 			v.index = steps[2].Text
 		}
 		def := owner.Requirement(v.requirement)
@@ -88,7 +89,10 @@ func (r mappingReader) outer(e yamlfile.Entry, what role) outerValue {
 	}
 	if def == nil {
 		r.errorf(e.Pos, "%s %s has no %s %q%s", owner.Kind, owner.Name, what, v.name, Hint(v.name, known))
-	} else if v.schema = &def.Schema; v.index == All {
+		return v
+	}
+	v.schema = &def.Schema
+	if v.index == All {
 		v.schema = &Schema{Kind: value.List, Entry: v.schema}
 	}
 	return v
@@ -165,7 +169,8 @@ func (r mappingReader) share(e yamlfile.Entry) (string, share) {
 			r.errorf(e.Pos, "expected the name of a requirement, or [name, count]")
 			return "", s
 		}
-		if e.Name, s.count = steps[0].Text, unbounded; steps[1].Text != value.Unbounded {
+		e.Name, s.count = steps[0].Text, unbounded
+		if steps[1].Text != value.Unbounded {
 			s.count, _ = strconv.Atoi(steps[1].Text)
 		}
 	}

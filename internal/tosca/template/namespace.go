@@ -163,7 +163,8 @@ func Normative(kind Kind, name string) *Type { return normative().types[typeName
 
 // resolve is lookup for a name that must be known, if it is there.
 func (f *File) resolve(kind Kind, name *yamlfile.Node) *Type {
-	if f.text(name, "the name of the "+kind.String()); !f.isText(name) {
+	f.text(name, "the name of the "+kind.String())
+	if !f.isText(name) {
 		return nil
 	}
 	t := f.lookup(kind, name)
@@ -175,7 +176,8 @@ func (f *File) resolve(kind Kind, name *yamlfile.Node) *Type {
 
 func (f *File) typeHint(kind Kind, name string) string {
 	const patience = 100
-	if f.hints++; f.hints > patience || f.isNormative() {
+	f.hints++
+	if f.hints > patience || f.isNormative() {
 		return ""
 	}
 	files := f.Imported()

@@ -66,7 +66,8 @@ func (f *File) requirement(e yamlfile.Entry, inherited *Requirement) *Requiremen
 		f.object(body, "requirement "+e.Name, f.keys(requirementKeys)...)
 	}
 	if inherited == nil {
-		if r.Name, r.Occurrences = e.Name, (Occurrences{1, 1}); f.strict() {
+		r.Name, r.Occurrences = e.Name, (Occurrences{1, 1})
+		if f.strict() {
 			r.Occurrences = Occurrences{0, unbounded}
 		}
 		if !body.IsScalar() && (body.Get("node") == nil || f.strict()) {

@@ -61,7 +61,8 @@ func (f *File) numberType(name *yamlfile.Node) *Schema {
 		t.link()
 	}
 	s := &Schema{}
-	if f.setType(s, name); s.Kind == value.Integer || s.Kind == value.Float {
+	f.setType(s, name)
+	if s.Kind == value.Integer || s.Kind == value.Float {
 		return s
 	} else if s.Kind != value.Any {
 		f.errorf(name.Pos, "data_type must be integer or float, or derive from one, but is %s", s)

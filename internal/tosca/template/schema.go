@@ -176,7 +176,8 @@ func (f *File) setType(s *Schema, name *yamlfile.Node) {
 	case name.IsNull():
 		f.errorf(name.Pos, "unknown data type null%s", f.typeHabit(DataType, name.Text))
 	default:
-		if s.Kind, s.Data = value.Any, f.resolve(DataType, name); s.Data != nil {
+		s.Kind, s.Data = value.Any, f.resolve(DataType, name)
+		if s.Data != nil {
 			s.Kind = cmp.Or(s.Data.primitive, value.Map)
 		}
 	}

@@ -201,13 +201,15 @@ func (t *Type) derive(parent *Type, name *yamlfile.Node) {
 	if parent == nil {
 		return
 	}
-	switch parent.link(); {
+	parent.link()
+	switch {
 	case parent.stage == linking:
 		t.file.errorf(name.Pos, "%s %q derives from itself, by way of %q", t.Kind, t.Name, parent.Name)
 	case parent.depth >= source.MaxDepth:
 		t.file.errorf(name.Pos, "types derive from each other deeper than the limit of %d levels", source.MaxDepth)
 	default:
-		if t.Parent, t.primitive = parent, parent.primitive; parent.scalar != nil {
+		t.Parent, t.primitive = parent, parent.primitive
+		if parent.scalar != nil {
 			t.defineScalar(parent.scalar)
 		}
 	}

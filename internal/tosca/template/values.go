@@ -255,7 +255,8 @@ func (r valueReader) members(n *yamlfile.Node, s *Schema, name string) value.Exp
 	for _, e := range n.Entries {
 		key, schema := value.Const(e.Name), s.Element()
 		if member := members[e.Name]; member != nil {
-			if schema = &member.Schema; r.file != nil {
+			schema = &member.Schema
+			if r.file != nil {
 				r.file.checkNotFixed(member, e.Pos, e.Value)
 			}
 		} else if members != nil && !e.Key.Is(yamlfile.Map) {

@@ -111,7 +111,8 @@ func (f *File) workflow(t *Topology, e yamlfile.Entry) *Workflow {
 		if host := s.Value.Entry("operation_host"); host != nil && !f.strict() {
 			f.problems.Warnf(host.Pos, "the operation_host of a step has no effect; give it in the implementation of the operation")
 		}
-		if steps[s.Name] = f.step(t, s, "filter"); f.strict() {
+		steps[s.Name] = f.step(t, s, "filter")
+		if f.strict() {
 			f.need(s.Value, "activities", "step", s)
 			f.checkCalls(t, w, steps[s.Name])
 		}

@@ -59,7 +59,8 @@ func fold(kind, others Kind, args []any, combine func(z, x, y *big.Rat) *big.Rat
 		if result == nil || operand == nil {
 			return nil, errNotNumber
 		}
-		if combine(result, result, operand); result.Num().BitLen()+result.Denom().BitLen() > maxBits {
+		combine(result, result, operand)
+		if result.Num().BitLen()+result.Denom().BitLen() > maxBits {
 			return nil, errOverflow
 		}
 	}
@@ -84,8 +85,11 @@ func quantity(kind Kind, amount *big.Rat, like string) (any, error) {
 		}
 		name = u.name
 		amount.Mul(amount, big.NewRat(units[kind][0].factor, u.factor))
-	} else if name = defined.Canonical; defined.Whole {
-		amount = truncate(amount)
+	} else {
+		name = defined.Canonical
+		if defined.Whole {
+			amount = truncate(amount)
+		}
 	}
 	number, err := numberOf(amount)
 	return Text(number) + " " + name, err

@@ -55,7 +55,8 @@ func (c Constraint) Verify(kind Kind) error {
 		}
 		return nil
 	case "valid_values":
-		if operands = list; !isList {
+		operands = list
+		if !isList {
 			return errors.New("valid_values takes a list")
 		}
 	case "in_range":

@@ -105,7 +105,8 @@ func (e Expr) spend(budget int) int {
 
 func spend(v any, budget int) int {
 	const overhead = 32
-	if budget -= overhead; budget < 0 {
+	budget -= overhead
+	if budget < 0 {
 		return budget
 	}
 	switch v := v.(type) {

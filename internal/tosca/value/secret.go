@@ -75,7 +75,8 @@ func (r Redactor) Value(name string, v any) any {
 	case map[string]any:
 		members := make(map[string]any, len(v))
 		for name, member := range v {
-			if members[name] = r.Value(name, member); name == "keys" && isSecretMember(v, name) {
+			members[name] = r.Value(name, member)
+			if name == "keys" && isSecretMember(v, name) {
 				members[name] = secret.Redacted
 			}
 		}

@@ -47,7 +47,8 @@ func splitQuantity(kind Kind, text string) (*big.Rat, unit, error) {
 		if number, ok := new(big.Rat).SetString(parts[1]); ok && known {
 			return number, u, nil
 		}
-		if problem = "the unit is missing"; parts[2] != "" {
+		problem = "the unit is missing"
+		if parts[2] != "" {
 			problem = fmt.Sprintf("unknown unit %q", parts[2])
 		}
 	}
