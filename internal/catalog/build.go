@@ -166,8 +166,8 @@ func KindOf(dataType string, hasMembers bool) (kind Kind, repeated bool) {
 
 func (b *builder) checkNames(params Params, line int) {
 	for i, param := range params {
-		if twin := find(params[:i], func(p *Param) bool { return p.Name == param.Name }); twin != nil {
-			b.specFault(line, "the parameters %s and %s would both be called %s; remove one", twin.Path, param.Path, param.Name)
+		if other := find(params[:i], func(p *Param) bool { return p.Name == param.Name }); other != nil {
+			b.specFault(line, "the parameters %s and %s would both be called %s; remove one", other.Path, param.Path, param.Name)
 		}
 	}
 }

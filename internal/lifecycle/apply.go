@@ -161,7 +161,7 @@ func (c *change) finalPlan(ctx context.Context) (*plan.Plan, error) {
 
 func (c *change) perform(ctx context.Context, steps []*plan.Step) error {
 	for _, step := range steps {
-		if _, fresh := c.reconciled.Load(c.uid); fresh && step.Freshens {
+		if _, fresh := c.reconciled.Load(c.uid); fresh && step.IsReconcile {
 			continue
 		}
 		if err := c.runJob(ctx, &job.Job{Step: step}); err != nil {
@@ -180,12 +180,12 @@ func (c *change) runJob(ctx context.Context, j *job.Job) (err error) {
 	ctx, cancel := c.limit(ctx, step.Operation.Timeout)
 	defer cancel()
 	j.UID, j.Instance, j.Reporter = c.uid, c.facts.Instance, c.Reporter
-	if step.Occasion.IsKnown() {
-		wish := occasion{step.Operation.Name, step.Occasion.Text, nil}
+	if step.RunID.IsKnown() {
+		request := runRequest{step.Operation.Name, step.RunID.Text, nil}
 		if c.desired.Type.Kind == catalog.OperationType {
-			wish.values = c.desired.Values
+			request.values = c.desired.Values
 		}
-		if j.Work, err = c.holdOnce(ctx, wish); err != nil {
+		if j.Work, err = c.holdOnce(ctx, request); err != nil {
 			return err
 		}
 		defer j.Work.Release()
@@ -207,7 +207,7 @@ func (c *change) runJob(ctx context.Context, j *job.Job) (err error) {
 	if step.Operation.Name == catalog.Reconcile || step.Effect == plan.Creates && j.Ran {
 		c.reconciled.Store(c.uid, true)
 	}
-	if !step.Occasion.IsKnown() || j.OperationUID == "" {
+	if !step.RunID.IsKnown() || j.OperationUID == "" {
 		return nil
 	}
 	c.finished.Store(j.OperationUID, true)
@@ -266,7 +266,7 @@ func (c *change) update(ctx context.Context) error {
 			c.done[key] = *entry
 		}
 	}
-	c.outlooks.Delete(c.uid)
+	c.plannedChanges.Delete(c.uid)
 	c.notes.clear(keyOf(journal.Planned, c.record.Object()))
 	return nil
 }
@@ -277,7 +277,7 @@ func (c *change) replace(ctx context.Context, p *plan.Plan) error {
 	old := c.record.Clone()
 	if p.Action == plan.Replace {
 		if makingKey(old.Object()) == makingKey(p.Successor.Object()) {
-			old.Heir = &plan.Heir{Adopts: p.Successor.Adopt}
+			old.Replacement = &plan.Replacement{Adopts: p.Successor.Adopt}
 		}
 		if _, err := c.Apply(ctx, nil, old, c.Options); err != nil {
 			return err

@@ -45,14 +45,14 @@ func (c *Console) Prepare(ctx context.Context, instance *plan.Instance, operatio
 		command.Plan, command.Placeholder = &plan.Plan{Action: plan.Delete}, true
 		return command, c.checkPlaceholder(ctx, instance, operation)
 	}
-	order, err := plan.OrderOf(instance, operation, arguments)
+	invocation, err := plan.InvocationOf(instance, operation, arguments)
 	if err != nil {
 		return nil, err
 	}
-	if order.Action == plan.Create {
-		command.Plan, err = c.planCreate(ctx, order.Desired)
+	if invocation.Action == plan.Create {
+		command.Plan, err = c.planCreate(ctx, invocation.Desired)
 	} else {
-		command.Plan, err = c.planChange(ctx, order, instance, options)
+		command.Plan, err = c.planChange(ctx, invocation, instance, options)
 	}
 	if err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func (c *Console) checkPlaceholder(ctx context.Context, instance *plan.Instance,
 	return nil
 }
 
-// recordFor reads the object that an order is about.
+// recordFor reads the object that an invocation is about.
 func (c *Console) recordFor(ctx context.Context, desired *plan.Desired, options Options) (*plan.Record, error) {
 	located, err := c.Locate(ctx, desired, options)
 	if err != nil {
@@ -100,20 +100,20 @@ func (c *Console) planCreate(ctx context.Context, desired *plan.Desired) (*plan.
 	return p, nil
 }
 
-func (c *Console) planChange(ctx context.Context, order *plan.Order, instance *plan.Instance, options Options) (*plan.Plan, error) {
-	record, err := c.recordFor(ctx, order.Desired, options)
+func (c *Console) planChange(ctx context.Context, invocation *plan.Invocation, instance *plan.Instance, options Options) (*plan.Plan, error) {
+	record, err := c.recordFor(ctx, invocation.Desired, options)
 	if err != nil {
 		return nil, err
 	}
-	if order.Action == plan.Delete {
-		return c.planDelete(ctx, order, record, instance)
+	if invocation.Action == plan.Delete {
+		return c.planDelete(ctx, invocation, record, instance)
 	}
-	q := c.inquire(order.Desired, record)
-	return q.decide(ctx, func() *plan.Plan { return order.Make(record, q.facts) })
+	q := c.inquire(invocation.Desired, record)
+	return q.decide(ctx, func() *plan.Plan { return invocation.Make(record, q.facts) })
 }
 
 // planDelete decides as the apply will, since nothing else is to run before it.
-func (c *Console) planDelete(ctx context.Context, order *plan.Order, record *plan.Record, instance *plan.Instance) (*plan.Plan, error) {
+func (c *Console) planDelete(ctx context.Context, invocation *plan.Invocation, record *plan.Record, instance *plan.Instance) (*plan.Plan, error) {
 	t := record.Type
 	q := c.inquire(nil, record)
 	q.facts.Final = true
@@ -127,7 +127,7 @@ func (c *Console) planDelete(ctx context.Context, order *plan.Order, record *pla
 		}
 		q.facts.Read[plan.Need{Kind: plan.NeedReferrers}] = true
 	}
-	p, err := q.decide(ctx, func() *plan.Plan { return order.Make(record, q.facts) })
+	p, err := q.decide(ctx, func() *plan.Plan { return invocation.Make(record, q.facts) })
 	if err != nil || p.Problems.Err() != nil {
 		return p, err
 	}

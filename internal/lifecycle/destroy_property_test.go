@@ -20,7 +20,7 @@ var nested = []string{
 }
 
 func randomPolicy(dice *rand.Rand) plan.Policy {
-	return pick(dice, []plan.Policy{{}, {}, deleting, deleting, deleting, deleting, keeping, {Spare: true}, {NoSuspend: true}})
+	return pick(dice, []plan.Policy{{}, {}, deleting, deleting, deleting, deleting, keeping, {KeepData: true}, {NoSuspend: true}})
 }
 
 func randomStack(dice *rand.Rand) (f file) {
@@ -139,7 +139,7 @@ func (pr *project) replace(f file, victim block) error {
 	if _, err := p.plan(edited(resolve(victim.Desired, pr.records), func(d *plan.Desired) { d.Replaces = true }), nil); err != nil {
 		return err
 	}
-	pr.records[victim.address].Heir = &plan.Heir{}
+	pr.records[victim.address].Replacement = &plan.Replacement{}
 	p = pr.run()
 	for _, address := range pr.dropped(rest) {
 		told := len(pr.warnings)

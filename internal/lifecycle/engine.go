@@ -34,8 +34,8 @@ type Engine struct {
 	here    plan.Cloud
 	notes   notes
 
-	// turns holds a turn for each instance, and outlooks what this run has planned for it.
-	turns, outlooks sync.Map
+	// turns holds a turn for each instance, and plannedChanges what this run has planned for it.
+	turns, plannedChanges sync.Map
 	// These are by the key of an object's making: its record, whether this run plans to make it, and whether it has begun to.
 	recorded, foreseen, claimed sync.Map
 	// owned holds, by the key of an object's adoption, when this run came to own it.

@@ -14,48 +14,48 @@ import (
 )
 
 // An operation that was sent longer ago than this was not what the user means by asking again.
-const occasionLasts = 24 * time.Hour
+const resumeWithin = 24 * time.Hour
 
-// occasion is one wish for an operation: a trigger's text or, with the values of a resource of its own, a run_id.
-type occasion struct {
+// runRequest asks for one run of an operation: a trigger's text or, with the values of a resource of its own, a run_id.
+type runRequest struct {
 	operation, text string
 	values          plan.Values
 }
 
-func occasionOf(t *catalog.ResourceType, values plan.Values) occasion {
-	return occasion{t.Operation.Name, values[catalog.RunID.Path].Text, values}
+func runRequestOf(t *catalog.ResourceType, values plan.Values) runRequest {
+	return runRequest{t.Operation.Name, values[catalog.RunID.Path].Text, values}
 }
 
 func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
 // intent leaves out the values, against whose digest a guessed password could be tested. The operation itself shows them.
-func (o occasion) intent() string { return digest(o.operation + "=" + o.text) }
+func (o runRequest) intent() string { return digest(o.operation + "=" + o.text) }
 
-// of reports whether an entry was written for this wish, in either version of the journal.
-func (o occasion) of(entry *journal.Entry) bool {
-	if entry.Occasion == "" {
+// wrote reports whether an entry was written for this request, in either version of the journal.
+func (o runRequest) wrote(entry *journal.Entry) bool {
+	if entry.IntentV1 == "" {
 		return entry.Intent == o.intent()
 	}
 	if o.values == nil {
-		return entry.Occasion == digest(plan.TriggerAttribute(o.operation)+"="+o.text)
+		return entry.IntentV1 == digest(plan.TriggerAttribute(o.operation)+"="+o.text)
 	}
 	values := o.values.Texts()
 	maps.DeleteFunc(values, func(path, _ string) bool { return path == catalog.RunID.Path })
-	return entry.Occasion == digest(catalog.FormatJSON([]any{o.text, values}))
+	return entry.IntentV1 == digest(catalog.FormatJSON([]any{o.text, values}))
 }
 
-// resumes reports whether an entry is that of an interrupted run with the same wish.
+// resumes reports whether an entry is that of an interrupted run with the same request.
 // If this run has finished it, another object is asking.
-func (e *Engine) resumes(entry *journal.Entry, o occasion) bool {
+func (e *Engine) resumes(entry *journal.Entry, o runRequest) bool {
 	if entry == nil {
 		return false
 	}
 	_, again := e.finished.Load(entry.OperationUID)
-	return !again && o.of(entry) && (entry.SentAt.IsZero() || time.Since(entry.SentAt) < occasionLasts)
+	return !again && o.wrote(entry) && (entry.SentAt.IsZero() || time.Since(entry.SentAt) < resumeWithin)
 }
 
-// holdOnce opens the entry of an operation that is to run once, and clears it of a run for another wish.
-func (c *change) holdOnce(ctx context.Context, o occasion) (*journal.Held, error) {
+// holdOnce opens the entry of an operation that is to run once, and clears it of a run for another request.
+func (c *change) holdOnce(ctx context.Context, o runRequest) (*journal.Held, error) {
 	held, err := c.jobs.Hold(ctx, journal.Once.Key(c.uid, o.operation))
 	if err != nil {
 		return nil, err
@@ -63,15 +63,15 @@ func (c *change) holdOnce(ctx context.Context, o occasion) (*journal.Held, error
 	if !c.resumes(&held.Entry, o) {
 		held.Entry = journal.Entry{}
 	}
-	held.Intent, held.Occasion = o.intent(), ""
+	held.Intent, held.IntentV1 = o.intent(), ""
 	return held, nil
 }
 
 // noteRun takes notice of the record of an operation, so that its run is not taken for an unfinished one.
 func (e *Engine) noteRun(record *plan.Record) {
-	o := occasionOf(record.Type, record.Values)
+	o := runRequestOf(record.Type, record.Values)
 	e.forget(journal.Once.Key(record.UID, o.operation), func(entry *journal.Entry) bool {
-		return o.of(entry) && (record.LastOperation == "" || record.LastOperation == entry.OperationUID)
+		return o.wrote(entry) && (record.LastOperation == "" || record.LastOperation == entry.OperationUID)
 	})
 	restores := slices.ContainsFunc(e.Catalog.Services, func(service *catalog.Service) bool {
 		return service.Can(o.operation) && service.Operation(o.operation).Restores
@@ -98,8 +98,8 @@ func (c *change) run(ctx context.Context) error {
 	if err := c.enterParent(ctx); err != nil {
 		return err
 	}
-	wish := occasionOf(c.desired.Type, c.desired.Values)
-	if entry, _ := c.journal.Load(journal.Once.Key(c.uid, wish.operation)); c.resumes(entry, wish) {
+	request := runRequestOf(c.desired.Type, c.desired.Values)
+	if entry, _ := c.journal.Load(journal.Once.Key(c.uid, request.operation)); c.resumes(entry, request) {
 		c.facts.Origin = plan.Begun
 	}
 	p, err := c.finalPlan(ctx)

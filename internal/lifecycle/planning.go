@@ -57,7 +57,7 @@ func (e *Engine) notePlan(p *plan.Plan) {
 			e.foreseen.Store(makingKey(p.Desired.Object()), true)
 		}
 		if old := p.Predecessor; old != nil && old.Type.Kind == catalog.InstanceType && p.Desired.Replaces {
-			e.outlooks.Store(old.UID, plan.Outlook{Deleted: old.Policy.Fate(old.Type) == plan.Delete})
+			e.plannedChanges.Store(old.UID, plan.PlannedChange{Deleted: old.Policy.Fate(old.Type) == plan.Delete})
 		}
 		return
 	}
@@ -78,12 +78,12 @@ func (e *Engine) notePlan(p *plan.Plan) {
 		return
 	}
 	if len(p.Steps) == 0 && p.Action != plan.Replace {
-		e.outlooks.Delete(o.UID)
+		e.plannedChanges.Delete(o.UID)
 		return
 	}
 	values := p.Expect.Texts()
 	maps.DeleteFunc(values, func(path, _ string) bool { return !slices.Contains(p.Changed, path) })
-	e.outlooks.Store(o.UID, plan.Outlook{
+	e.plannedChanges.Store(o.UID, plan.PlannedChange{
 		Values: values, Suspended: p.Suspended.IsTrue(), Deleted: p.Action == plan.Replace && record.Policy.Fate(o.Type) == plan.Delete,
 	})
 }
@@ -139,10 +139,10 @@ type inquiry struct {
 
 func (e *Engine) inquire(desired *plan.Desired, record *plan.Record) *inquiry {
 	q := &inquiry{Engine: e, desired: desired, record: record, facts: plan.Facts{Read: map[plan.Need]bool{}}}
-	q.facts.Outlooks = func(uid string) (plan.Outlook, bool) {
-		stored, _ := e.outlooks.Load(uid)
-		outlook, planned := stored.(plan.Outlook)
-		return outlook, planned
+	q.facts.PlannedChanges = func(uid string) (plan.PlannedChange, bool) {
+		stored, _ := e.plannedChanges.Load(uid)
+		change, planned := stored.(plan.PlannedChange)
+		return change, planned
 	}
 	if desired == nil && record != nil && record.Type.Kind != catalog.InstanceType {
 		q.facts.ParentLeaves = e.notes.get(journal.Planned.Key(record.UID)).Leaving

@@ -159,7 +159,7 @@ func (e *Engine) forgetMaking(record *plan.Record) {
 	})
 	for operation, trigger := range record.Triggers {
 		e.forget(journal.Once.Key(o.UID, operation), func(entry *journal.Entry) bool {
-			return occasion{operation, trigger.Text, nil}.of(entry)
+			return runRequest{operation, trigger.Text, nil}.wrote(entry)
 		})
 	}
 }

@@ -34,7 +34,7 @@ func (c *change) remove(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.record.Heir != nil && o.Type.Kind == catalog.InstanceType {
+	if c.record.Replacement != nil && o.Type.Kind == catalog.InstanceType {
 		if err := c.journal.Save(makingKey(o), journal.Entry{Name: o.Name, Replaces: o.UID}); err != nil {
 			return journal.Problem(err)
 		}

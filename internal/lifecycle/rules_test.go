@@ -232,7 +232,7 @@ func TestARefusedValueLeavesNoDraftInTheWay(t *testing.T) {
 func TestAnInstanceThatWasSuspendedForAReplacementIsOursToResume(t *testing.T) {
 	usually(t, func(w *world) {
 		old := w.made(adopting(redis("it", "600")))
-		old.Heir = &plan.Heir{Adopts: true}
+		old.Replacement = &plan.Replacement{Adopts: true}
 		w.must(w.run().remove(old))
 		w.wantLeftover("for a replacement", old.UID)
 		w.must(w.run().create(adopting(redis("it", "900"))))

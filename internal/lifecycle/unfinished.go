@@ -118,7 +118,7 @@ func (e *Engine) leftChild(ctx context.Context, key []string, entry *journal.Ent
 }
 
 func (e *Engine) leftRun(ctx context.Context, key []string, entry *journal.Entry) (*Leftover, error) {
-	if !entry.SentAt.IsZero() && time.Since(entry.SentAt) > occasionLasts {
+	if !entry.SentAt.IsZero() && time.Since(entry.SentAt) > resumeWithin {
 		return nil, nil
 	}
 	left, succeeded, err := e.leftOperation(ctx, key[0], entry)

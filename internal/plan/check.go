@@ -47,8 +47,8 @@ func (m *maker) willBeSuspended(instance *Instance) bool {
 	if instance == nil {
 		return false
 	}
-	if outlook, planned := m.facts.outlook(instance.UID); planned && m.Type.Kind != catalog.InstanceType {
-		return outlook.Suspended
+	if change, planned := m.facts.plannedChange(instance.UID); planned && m.Type.Kind != catalog.InstanceType {
+		return change.Suspended
 	}
 	return instance.Phase == Suspended
 }
@@ -159,8 +159,8 @@ func (m *maker) checkRules(given Values, expected, before catalog.Values, instan
 	}
 	if m.Type.Kind != catalog.InstanceType && instance != nil {
 		scene.Parent = instance.Values()
-		outlook, _ := m.facts.outlook(instance.UID)
-		maps.Copy(scene.Parent, outlook.Values)
+		change, _ := m.facts.plannedChange(instance.UID)
+		maps.Copy(scene.Parent, change.Values)
 		scene.Siblings = func(name string) ([]catalog.Values, bool) { return Rows(m.Type.Service.Subresource(name), instance) }
 	}
 	scene.Referent = func(path string) (catalog.Values, bool) {
@@ -173,8 +173,8 @@ func (m *maker) checkRules(given Values, expected, before catalog.Values, instan
 			return nil, false
 		}
 		values := referent.Instance.Values()
-		outlook, _ := m.facts.outlook(referent.Instance.UID)
-		maps.Copy(values, outlook.Values)
+		change, _ := m.facts.plannedChange(referent.Instance.UID)
+		maps.Copy(values, change.Values)
 		return values, true
 	}
 	for _, violation := range m.Type.Violations(scene) {

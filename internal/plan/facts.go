@@ -158,8 +158,8 @@ const (
 	Resumed
 )
 
-// Outlook is what another change of this run is to make of an instance.
-type Outlook struct {
+// PlannedChange is what another change of this run is to make of an instance.
+type PlannedChange struct {
 	Values             catalog.Values
 	Suspended, Deleted bool
 }
@@ -192,17 +192,17 @@ type Facts struct {
 	Exists bool
 	// Predecessor is a recorded object that has the desired name.
 	Predecessor *Record
-	// Outlooks holds, by UUID, what this run has planned for instances so far.
-	Outlooks func(uid string) (Outlook, bool)
+	// PlannedChanges holds, by UUID, what this run has planned for instances so far.
+	PlannedChanges func(uid string) (PlannedChange, bool)
 	// ParentLeaves says that the instance which holds the object is being removed too.
 	ParentLeaves bool
 	// Accounted is a run of a restore that some record knows of.
 	Accounted string
 }
 
-func (f Facts) outlook(uid string) (Outlook, bool) {
-	if f.Outlooks == nil || f.Final {
-		return Outlook{}, false
+func (f Facts) plannedChange(uid string) (PlannedChange, bool) {
+	if f.PlannedChanges == nil || f.Final {
+		return PlannedChange{}, false
 	}
-	return f.Outlooks(uid)
+	return f.PlannedChanges(uid)
 }

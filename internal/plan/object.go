@@ -67,8 +67,8 @@ type Memory struct {
 	LastOperation string `json:"last_operation,omitempty"`
 	// Cloud is where the object was last seen.
 	Cloud Cloud `json:"cloud,omitzero"`
-	// Heir is set while the object is removed to make way for another of the same name.
-	Heir *Heir `json:"heir,omitempty"`
+	// Replacement is set while the object is removed to make way for another of the same name.
+	Replacement *Replacement `json:"heir,omitempty"`
 }
 
 // Target is a reference that has been resolved.
@@ -83,8 +83,8 @@ type Cloud struct {
 	Account  string `json:"account"`
 }
 
-// Heir is what a removal must know of the object that is to follow.
-type Heir struct {
+// Replacement is what a removal must know of the object that is to follow.
+type Replacement struct {
 	Adopts bool `json:"adopts,omitempty"`
 }
 

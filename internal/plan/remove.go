@@ -11,8 +11,8 @@ import (
 type Policy struct {
 	Keep   bool `json:"keep,omitempty"`
 	Delete bool `json:"delete,omitempty"`
-	// Spare says in so many words that the object's data is not to be deleted.
-	Spare bool `json:"spare,omitempty"`
+	// KeepData says explicitly that the object's data is not to be deleted.
+	KeepData bool `json:"spare,omitempty"`
 	// NoSuspend leaves running an instance that would be suspended.
 	NoSuspend bool `json:"no_suspend,omitempty"`
 	// Strict takes a delete that fails with "not found" for a failure, even where the parent does not show its objects.
@@ -42,11 +42,11 @@ func CanDelete(t *catalog.ResourceType) bool {
 }
 
 // Protects reports whether the user has asked that the object stay, so that it must not go with what holds it either.
-func (p Policy) Protects(t *catalog.ResourceType) bool { return p.Keep || p.Spare && t.HoldsData() }
+func (p Policy) Protects(t *catalog.ResourceType) bool { return p.Keep || p.KeepData && t.HoldsData() }
 
 // Safer joins two policies into the one that removes least.
 func (p Policy) Safer(other Policy) Policy {
-	return Policy{p.Keep || other.Keep, p.Delete && other.Delete, p.Spare || other.Spare, p.NoSuspend || other.NoSuspend, p.Strict}
+	return Policy{p.Keep || other.Keep, p.Delete && other.Delete, p.KeepData || other.KeepData, p.NoSuspend || other.NoSuspend, p.Strict}
 }
 
 // remove plans the end of a record.
@@ -56,8 +56,8 @@ func (m *maker) remove() {
 		m.Action = None
 		return
 	}
-	if heir := m.Record.Heir; heir != nil {
-		if obstacle := m.obstacle(m.Record, true, heir.Adopts); obstacle != "" {
+	if replacement := m.Record.Replacement; replacement != nil {
+		if obstacle := m.obstacle(m.Record, true, replacement.Adopts); obstacle != "" {
 			m.report(cannotReplace(m.Record, obstacle))
 			return
 		}

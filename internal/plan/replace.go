@@ -143,9 +143,9 @@ func (m *maker) nameHolder(sameName bool) string {
 
 // postpone deals with values that cannot change in place and are not known yet. They are no change until they are.
 func (m *maker) postpone(paths []string) {
-	outlook, _ := m.facts.outlook(m.Record.UID)
+	change, _ := m.facts.plannedChange(m.Record.UID)
 	movesParent := slices.Contains(paths, ParentParam)
-	if movesParent && outlook.Deleted && m.Desired.Policy.Protects(m.Type) {
+	if movesParent && change.Deleted && m.Desired.Policy.Protects(m.Type) {
 		m.report(Errorf(CannotReplace, "%s is to be kept, but its instance is being replaced, which deletes it.", m.what).
 			Then("Leave the instance as it is, or take the flag off this object.").At(ParentParam))
 	}
@@ -154,7 +154,7 @@ func (m *maker) postpone(paths []string) {
 	}
 	m.MayReplace = movesParent || !m.Type.HoldsData()
 	switch {
-	case movesParent && outlook.Deleted && m.Type.HoldsData():
+	case movesParent && change.Deleted && m.Type.HoldsData():
 		m.report(Warningf("Object is made again", "%s is deleted with its instance, and made again, empty, in the new one.", m.what).At(ParentParam))
 	case !m.Type.HoldsData():
 		m.report(Warningf("Object may be replaced", "%s is not known yet. If it turns out the same, %s stays as it is; if not, it is replaced.",

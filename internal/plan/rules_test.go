@@ -127,7 +127,7 @@ func TestEverythingThatThePlanShowedHappens(t *testing.T) {
 		{"so is what the page rules out", "postgres", given(isNew, set("mtlsConfiguration.type", "auto"), set(ssl, "false")), want{fails: "must be true for client certificates"}},
 		{"so is a smaller disk", "mariadb", given(has(disk, "20"), set(disk, "10")), want{fails: "cannot lower"}},
 		{"so is a new user on a suspended server", "postgres_user", given(isNew, stopped), want{fails: "is suspended"}},
-		{"unless the run starts it", "postgres_user", given(isNew, stopped, func(s *scene) { s.Outlooks = func(string) (Outlook, bool) { return Outlook{}, true } }),
+		{"unless the run starts it", "postgres_user", given(isNew, stopped, func(s *scene) { s.PlannedChanges = func(string) (PlannedChange, bool) { return PlannedChange{}, true } }),
 			want{does: "create create_user"}},
 		{"an instance on a retired version can be resized", "postgres", given(has("postgresConfiguration.version", "15"), resize),
 			want{does: modifies, warns: "no longer lists", sends: texts{"postgresConfiguration.version": "15"}}},
@@ -165,13 +165,13 @@ func TestAnObjectsFateIsDecidedWithItsNeighbours(t *testing.T) {
 		{"what holds data is never replaced for a value", "postgres", given(deleting, set("startupConfiguration.resourceRealm", "other")), want{fails: "would lose its data"}},
 		{"a server that would only be suspended cannot make way", "postgres", given(replaces), want{fails: "Nothing is removed"}},
 		{"nor can a database's owner", "postgres_user", given(shop, replaces), want{fails: `database "shop" needs it`}},
-		{"also when it comes to the removal", "postgres_user", given(shop, removed, atApply, func(s *scene) { s.record.Heir = &Heir{} }), want{fails: "Nothing is removed"}},
+		{"also when it comes to the removal", "postgres_user", given(shop, removed, atApply, func(s *scene) { s.record.Replacement = &Replacement{} }), want{fails: "Nothing is removed"}},
 		{"nor an Edge in use", "vc_nsxt", given(usedBy("vapp"), set("vdcUid", likeUUID)), want{fails: "needs it"}},
 
 		{"an unknown vDC is no change to an Edge in use", "vc_nsxt", given(usedBy("vapp"), setTo("vdcUid", unknown)), want{does: "update", quiet: true}},
 		{"an unknown server is none to an owner", "postgres_user", given(shop, unknownParent), want{does: "update", warns: "If it turns out the same"}},
 		{"a kept database stops the replacement of its server", "postgres_database", given(policy(Policy{Keep: true}), unknownParent, func(s *scene) {
-			s.Outlooks = func(string) (Outlook, bool) { return Outlook{Deleted: true}, true }
+			s.PlannedChanges = func(string) (PlannedChange, bool) { return PlannedChange{Deleted: true}, true }
 		}), want{fails: "is to be kept"}},
 		{"a flag alone runs nothing", "postgres", given(func(s *scene) { s.desired.Policy.Keep = true }), want{does: "record"}},
 	})

@@ -46,7 +46,7 @@ func (m *maker) run() {
 	maps.Copy(step.Set, m.sendable(operation.Params, arguments))
 	step.pending = unknownIn(arguments)
 	step.Effect = map[string]Effect{catalog.Suspend: Stops, catalog.Resume: Starts, catalog.Delete: Deletes}[operation.Name]
-	step.Occasion = m.runID()
+	step.RunID = m.runID()
 	if operation.Restates() {
 		m.restating(step)
 	}
@@ -56,7 +56,7 @@ func (m *maker) run() {
 		m.checkRules(arguments, arguments.Texts(), nil, instance)
 	}
 	m.checkSteps()
-	if operation.Restores && step.Occasion.IsKnown() {
+	if operation.Restores && step.RunID.IsKnown() {
 		m.checkRepeat(step)
 	}
 	if step.Effect == Stops && operation.StopsContents {
@@ -77,29 +77,29 @@ func (m *maker) runAsChange(instance *Instance) bool {
 	if instance.Phase == NotCreated {
 		return false
 	}
-	order, err := OrderOf(instance, m.Type.Operation.Name, m.Desired.Values)
-	if order.Action == Create || err == nil && order.Action == Update && len(order.Desired.Values) == 0 {
+	invocation, err := InvocationOf(instance, m.Type.Operation.Name, m.Desired.Values)
+	if invocation.Action == Create || err == nil && invocation.Action == Update && len(invocation.Desired.Values) == 0 {
 		return false
 	}
 	m.Problems = append(m.Problems, ProblemsOf(err)...)
-	if err != nil || len(unknownIn(order.Desired.Values)) > 0 {
+	if err != nil || len(unknownIn(invocation.Desired.Values)) > 0 {
 		return true
 	}
-	t := order.Desired.Type
-	named := &Record{Type: t, UID: instance.UID, Values: ValuesOf(keyOf(t, m.sendable(t.Key, order.Desired.Values)))}
+	t := invocation.Desired.Type
+	named := &Record{Type: t, UID: instance.UID, Values: ValuesOf(keyOf(t, m.sendable(t.Key, invocation.Desired.Values)))}
 	p := Refresh(named, true, m.facts)
 	switch {
 	case p.Record != nil:
-		p = order.Make(p.Record, m.facts)
+		p = invocation.Make(p.Record, m.facts)
 	// Until the apply, another change may yet make it. After an interruption, this very run may have removed it.
-	case m.facts.Final && (m.facts.Origin != Begun || order.Action != Delete):
+	case m.facts.Final && (m.facts.Origin != Begun || invocation.Action != Delete):
 		m.report(Errorf(NoSuchObject, "The instance %s has no %s %q.", instance.Describe(), t.Subresource.Name, named.Object().Name).Then("Check the name."))
 	}
 	m.Needs, m.Problems = append(m.Needs, p.Needs...), append(m.Problems, p.Problems...)
 	// The suspend that some deletes demand is not what was asked for.
 	m.Steps = slices.DeleteFunc(p.Steps, func(step *Step) bool { return step.Effect == Stops })
 	if len(m.Steps) > 0 {
-		m.Steps[len(m.Steps)-1].Occasion = m.runID()
+		m.Steps[len(m.Steps)-1].RunID = m.runID()
 	}
 	return true
 }

@@ -30,10 +30,10 @@ type Step struct {
 	Effect    Effect
 	// Set holds the values to change, and Key names a subresource.
 	Set, Key catalog.Values
-	// Occasion, if set, makes the operation run once for it, however often the run is interrupted.
-	Occasion Value
-	// Freshens marks the reconcile before a list is sent whole. One serves all changes of a run.
-	Freshens bool
+	// RunID, if set, makes the operation run once for it, however often the run is interrupted.
+	RunID Value
+	// IsReconcile marks the reconcile before a list is sent whole. One serves all changes of a run.
+	IsReconcile bool
 	// Names are those that the parent held before the platform was asked to name one more.
 	Names []string
 
@@ -135,7 +135,7 @@ func (m *maker) reconciling() []*Step {
 		return nil
 	}
 	step := m.step(catalog.Reconcile, Unseen)
-	step.Freshens = true
+	step.IsReconcile = true
 	return []*Step{step}
 }
 

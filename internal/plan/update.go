@@ -101,8 +101,8 @@ func (m *maker) referentLeaves(path string) bool {
 	if leaf == nil || !leaf.IsReference() {
 		return false
 	}
-	outlook, _ := m.facts.outlook(strings.ToLower(m.Record.Resolved()[path]))
-	return outlook.Deleted
+	change, _ := m.facts.plannedChange(strings.ToLower(m.Record.Resolved()[path]))
+	return change.Deleted
 }
 
 // respelt reports whether a part of a subresource's name only has another letter case than the cloud gave it.
@@ -197,7 +197,7 @@ func (m *maker) triggerSteps() (steps []*Step) {
 			m.report(recordedAfterImport(m.what, TriggerAttribute(operation)))
 		default:
 			step := m.restating(m.step(operation, Unseen))
-			step.Occasion = Text(want.Text)
+			step.RunID = Text(want.Text)
 			steps = append(steps, step)
 		}
 	}

@@ -33,14 +33,14 @@ func (p *Provider) ApplyResourceChange(ctx context.Context, req *tfprotov6.Apply
 			resp.NewState, resp.Private = req.PlannedState, nil
 			return resp, nil
 		}
-		record.Heir = nil
+		record.Replacement = nil
 		resp.Private, resp.NewIdentity = r.private(record.Memory, m.Unsure), diags.identity(record)
 		return resp, nil
 	}
 	desired = r.desired(s, config, planned)
 	step := creating
 	if record != nil {
-		step, record.Heir = updating, nil
+		step, record.Replacement = updating, nil
 		r.freeze(desired, prior, planned)
 	}
 	options := s.options(ctx, step, planned, r.locate, &diags)

@@ -47,7 +47,7 @@ func (p *Provider) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanRe
 	// If this is a replacement after all, its first half is given this private state.
 	if old := change.Predecessor; old != nil {
 		remembered := old.Memory
-		remembered.Heir = &plan.Heir{Adopts: desired.Adopt}
+		remembered.Replacement = &plan.Replacement{Adopts: desired.Adopt}
 		resp.PlannedPrivate = r.private(remembered, false)
 	}
 	return resp, nil

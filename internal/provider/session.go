@@ -64,7 +64,7 @@ func (s *session) policy(values object) plan.Policy {
 	return plan.Policy{
 		Keep:      values.flagOr(keepOnDestroy, false),
 		Delete:    values.flagOr(deleteOnDestroy, s != nil && s.deleteOnDestroy),
-		Spare:     !values.flagOr(deleteOnDestroy, true),
+		KeepData:  !values.flagOr(deleteOnDestroy, true),
 		NoSuspend: !values.flagOr(suspendOnDestroy, true),
 		Strict:    !values.flagOr(skipMissingOnDelete, true),
 	}

@@ -32,7 +32,7 @@ func (s *session) managedAs(r *emit.Resource) string {
 		return pending
 	}
 	// The state has had its say, unless the type has nothing to be recognised by.
-	if len(distinguishing(r.Object, r.Values)) == 0 {
+	if len(keyAttributes(r.Object, r.Values)) == 0 {
 		return pending
 	}
 	return ""
@@ -46,7 +46,7 @@ func (s *session) instanceOf(o *discover.Object) *instance {
 	own, keys := o.Values, []string{"id"}
 	if o.Remote != nil {
 		own = values.Members(o.Remote.State)
-		keys = distinguishing(o, own)
+		keys = keyAttributes(o, own)
 	}
 	// An ID may be unique only within a region or the like.
 	scopes := collect.Filter(s.recipe.Within, func(key string) bool { return own[key] != "" })
@@ -75,9 +75,9 @@ func (s *session) isUnique(o *discover.Object) bool {
 	return o.Remote != nil && (&emit.Resource{Object: o, Provider: s.code, Draft: draft.New(o.Kind, o.Remote)}).HasUniqueValue()
 }
 
-// distinguishing names the attributes that tell an object from others of its type. An id alone will not do: some
+// keyAttributes names the attributes that tell an object from others of its type. An id alone will not do: some
 // types make one up at creation, and some give all their objects the same. OpenTofu's state holds no identities.
-func distinguishing(o *discover.Object, own map[string]string) []string {
+func keyAttributes(o *discover.Object, own map[string]string) []string {
 	var keys []string
 	for _, field := range o.Kind.Identity.Fields {
 		if o.Kind.Field(field.Name) != nil {

@@ -42,13 +42,13 @@ func (s *session) narrow(found []*discover.Object) (kept []*emit.Resource, owned
 		if o.Identity.IsNull() {
 			identity += values.Describe(o.Remote.State)
 		}
-		if twin := seen[identity]; twin != nil {
-			s.skipped(finding(r, "the same object as "+twin.ShownID()))
+		if same := seen[identity]; same != nil {
+			s.skipped(finding(r, "the same object as "+same.ShownID()))
 			continue
 		}
 		seen[identity], owned, r.Draft = o, append(owned, o), draft.New(o.Kind, o.Remote)
-		if twin := s.globalTwin(r, earlier[o.Kind.Name+" "+o.Key()]); twin != nil {
-			twin.Global = true
+		if same := s.sameInEarlierTarget(r, earlier[o.Kind.Name+" "+o.Key()]); same != nil {
+			same.Global = true
 		} else {
 			kept = append(kept, r)
 		}
@@ -87,9 +87,9 @@ func (s *session) matches(o *discover.Object) bool {
 // partitioned reports whether the values of --each are parts of one cloud, whose objects each say which they are in.
 func (s *session) partitioned() bool { return slices.Contains(s.recipe.Within, s.target.eachKey) }
 
-// globalTwin returns the same object as an earlier target saw it. The same state alone proves nothing: two servers may
+// sameInEarlierTarget returns the same object as an earlier target saw it. The same state alone proves nothing: two servers may
 // each have a role of one name.
-func (s *session) globalTwin(r *emit.Resource, namesakes []*emit.Resource) *emit.Resource {
+func (s *session) sameInEarlierTarget(r *emit.Resource, namesakes []*emit.Resource) *emit.Resource {
 	for _, other := range namesakes {
 		if other.Managed == "" && other.Remote.State.RawEquals(r.Remote.State) && (s.partitioned() || r.HasUniqueValue()) {
 			return other

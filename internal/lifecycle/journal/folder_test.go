@@ -39,7 +39,7 @@ var fixtures = map[string]map[Key]Entry{
 		Child.Key(uid, "backup", ""):  {Operation: "create_backup", Names: []string{"base-1"}},
 		Child.Key(uid, "kv", ""):      {Operation: "create_kv", Made: "kvname-x1"},
 		Child.Key(uid, "user", "app"): {Done: true, Operation: "create_user", OperationUID: opUID + "2"},
-		Once.Key(uid, "redeploy"):     {Occasion: "55f8fe51377aded4d32f31b7033560ff8f87458387f40b16b9cb58d9c268f443", Operation: "redeploy", OperationUID: opUID + "3"},
+		Once.Key(uid, "redeploy"):     {IntentV1: "55f8fe51377aded4d32f31b7033560ff8f87458387f40b16b9cb58d9c268f443", Operation: "redeploy", OperationUID: opUID + "3"},
 	},
 	"v2": {
 		orders: {
@@ -53,7 +53,7 @@ var fixtures = map[string]map[Key]Entry{
 		Once.Key(uid, "restart"):      {Intent: "55f8fe51377aded4d32f31b7033560ff8f87458387f40b16b9cb58d9c268f443", Operation: "restart", OperationUID: opUID + "3"},
 		Update.Key(uid):               {OperationUID: opUID + "5", SentAt: then, Unshown: []string{"password"}},
 		Planned.Key(uid): {
-			Policy: &plan.Policy{Keep: true, Delete: true, Spare: true, NoSuspend: true}, Withheld: []string{"deleteS3Bucket"}, Leaving: true, Deferred: true,
+			Policy: &plan.Policy{Keep: true, Delete: true, KeepData: true, NoSuspend: true}, Withheld: []string{"deleteS3Bucket"}, Leaving: true, Deferred: true,
 		},
 		Kept.Key(uid):     {Items: []string{"postgres_database/shop"}},
 		Restored.Key(uid): {Items: []string{opUID + "6"}},

@@ -28,9 +28,9 @@ type Entry struct {
 	// Unclaimed says that a later run has ended without meeting such a record.
 	Done      bool `json:"done,omitempty"`
 	Unclaimed bool `json:"unclaimed,omitempty"`
-	// Intent is a digest of the run_id or trigger for which an operation runs once. Version 1 has Occasion instead.
+	// Intent is a digest of the run_id or trigger for which an operation runs once. Version 1 has IntentV1 instead.
 	Intent   string `json:"intent,omitempty"`
-	Occasion string `json:"occasion,omitempty"`
+	IntentV1 string `json:"occasion,omitempty"`
 
 	// Operation is noted before it is drafted, with the instance's latest operation at that time, and OperationUID after.
 	Operation    string `json:"operation,omitempty"`

@@ -214,7 +214,7 @@ func (f *Finder) read(ctx context.Context, name string, found Found) Found {
 		seen[o.Key()], seen[values.DescribeIdentity(o.Identity)] = true, true
 	}
 	found.Objects = slices.DeleteFunc(found.Objects, func(o *Object) bool {
-		return o.row != nil && (o.row.probedInVain(o.Failure) || seen[o.ImportID] || seen[values.DescribeIdentity(o.Identity)])
+		return o.row != nil && (o.row.probeFoundNothing(o.Failure) || seen[o.ImportID] || seen[values.DescribeIdentity(o.Identity)])
 	})
 	return found
 }

@@ -52,7 +52,7 @@ func (s *findSource) get(ctx context.Context, fill *filler) ([]row, error) {
 		}
 		answer := any(body)
 		if s.find.Rows != "" {
-			answer = opened(body)
+			answer = decodeIfJSON(body)
 		}
 		rows, err := rowsAt(answer, s.find.Rows)
 		if err != nil {

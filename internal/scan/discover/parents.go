@@ -33,7 +33,7 @@ func (f *Finder) listOf(name string) (*listSource, error) {
 	}
 	candidates := collect.Filter(f.Provider.Types(), func(other string) bool { return other != name && f.listable(other) })
 	slices.SortStableFunc(candidates, func(a, b string) int {
-		return cmp.Or(typename.Kinship(b, name)-typename.Kinship(a, name), len(a)-len(b))
+		return cmp.Or(typename.SharedWords(b, name)-typename.SharedWords(a, name), len(a)-len(b))
 	})
 	for _, candidate := range candidates {
 		parent, err := f.Provider.Resource(candidate)
@@ -51,7 +51,7 @@ func (f *Finder) listOf(name string) (*listSource, error) {
 func argumentsFrom(parent *plugin.Resource, child string, needed []string) (map[string]string, bool) {
 	template, related := map[string]string{}, strings.HasPrefix(child, parent.Name+"_")
 	for _, argument := range needed {
-		attribute, named := attributeNamedBy(argument, parent, typename.Kinship(parent.Name, child) > 0)
+		attribute, named := attributeNamedBy(argument, parent, typename.SharedWords(parent.Name, child) > 0)
 		related = related || named
 		if parent.Field(argument) != nil {
 			attribute = argument
@@ -66,9 +66,9 @@ func argumentsFrom(parent *plugin.Resource, child string, needed []string) (map[
 
 // attributeNamedBy finds the attribute of the parent that an argument such as role_name or cluster names. The end of
 // a type's name is too common to count unless the types are kin.
-func attributeNamedBy(argument string, parent *plugin.Resource, kin bool) (string, bool) {
+func attributeNamedBy(argument string, parent *plugin.Resource, related bool) (string, bool) {
 	names := func(stem string) bool {
-		return strings.Join(typename.Words(parent.Name), "_") == stem || kin && strings.HasSuffix(parent.Name, "_"+stem)
+		return strings.Join(typename.Words(parent.Name), "_") == stem || related && strings.HasSuffix(parent.Name, "_"+stem)
 	}
 	if names(argument) {
 		for _, attribute := range []string{argument, "name", "id"} {

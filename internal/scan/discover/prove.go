@@ -20,15 +20,15 @@ const (
 	Separators = "/,:_|"
 	// maxIDParts bounds the guesses, whose number grows with its factorial.
 	maxIDParts = 3
-	// scouts is how many objects of a type are searched for the form of its ID before guessing stops.
-	scouts = 3
+	// maxSearched is how many objects of a type are searched for the form of its ID before guessing stops.
+	maxSearched = 3
 )
 
 // readListed reads objects of one type. A list yields identities, which OpenTofu cannot import by, so each needs an
 // ID as well. The first objects are searched one by one, and the form that works is tried first on the rest.
 func (f *Finder) readListed(ctx context.Context, objects []*Object) {
 	var learned []string
-	for tried := 0; len(objects) > 0 && len(learned) == 0 && tried < scouts; objects = objects[1:] {
+	for tried := 0; len(objects) > 0 && len(learned) == 0 && tried < maxSearched; objects = objects[1:] {
 		if form := f.readWithProof(ctx, objects[0], nil, true); form != "" {
 			learned = append(learned, form)
 		} else if !errors.Is(objects[0].Failure, ErrVanished) {

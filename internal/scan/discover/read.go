@@ -44,7 +44,7 @@ func (f *Finder) importAs(ctx context.Context, o *Object, kind *plugin.Resource)
 		remote, err := f.Provider.ImportByID(ctx, kind, id)
 		// That a row names the object shows that it is there.
 		if err == nil && (o.row == nil || o.row.find.Probe) {
-			err = f.checkNotHollow(kind, id, remote.State)
+			err = f.checkExists(kind, id, remote.State)
 		}
 		if err == nil {
 			o.Adopt(id, remote)
@@ -56,9 +56,9 @@ func (f *Finder) importAs(ctx context.Context, o *Object, kind *plugin.Resource)
 	}
 }
 
-// checkNotHollow catches the read that answers any ID, with no more than that ID: a required argument is empty, and
+// checkExists catches the read that answers any ID, with no more than that ID: a required argument is empty, and
 // all other text is part of the ID.
-func (f *Finder) checkNotHollow(kind *plugin.Resource, id string, state cty.Value) error {
+func (f *Finder) checkExists(kind *plugin.Resource, id string, state cty.Value) error {
 	if slices.ContainsFunc(values.Strings(state), func(text string) bool { return !strings.Contains(id, text) }) {
 		return nil
 	}

@@ -27,7 +27,7 @@ type row struct {
 	find   *recipe.Find
 }
 
-func (r *row) probedInVain(failure error) bool {
+func (r *row) probeFoundNothing(failure error) bool {
 	return r.find.Probe && failure != nil && (errors.Is(failure, plugin.ErrNotFound) || meansEmpty(r.find.Empty, failure))
 }
 
@@ -81,8 +81,8 @@ func parseJSON(text []byte) (value any, ok bool) {
 	return value, ok
 }
 
-// opened returns the JSON that a string holds, or else the value itself.
-func opened(value any) any {
+// decodeIfJSON returns the JSON that a string holds, or else the value itself.
+func decodeIfJSON(value any) any {
 	if text, ok := value.(string); ok {
 		if inner, ok := parseJSON([]byte(text)); ok {
 			return inner
@@ -97,7 +97,7 @@ func follow(value any, path string) (any, error) {
 	if path = strings.TrimPrefix(path, "."); path == "" || value == nil {
 		return value, nil
 	}
-	value = opened(value)
+	value = decodeIfJSON(value)
 	head, rest, _ := strings.Cut(path, ".")
 	if head == "*" {
 		return followEach(value, rest)
@@ -141,7 +141,7 @@ func followEach(value any, path string) (any, error) {
 }
 
 func rowsIn(value any) (rows []row, err error) {
-	switch holder := opened(value).(type) {
+	switch holder := decodeIfJSON(value).(type) {
 	case nil:
 	case []any:
 		for _, item := range holder {

@@ -26,8 +26,8 @@ func (f *Finder) markUnset(ctx context.Context, all map[string]Found) {
 		}
 		for _, o := range all[name].Objects {
 			for argument, path := range f.Recipe.Types[name].ZeroIfUnset {
-				if twin := withRow[o.ImportID]; twin != nil {
-					o.MaybeUnset = append(o.MaybeUnset, withoutRealZero(argument, path, f.lookupIn(twin))...)
+				if found := withRow[o.ImportID]; found != nil {
+					o.MaybeUnset = append(o.MaybeUnset, withoutRealZero(argument, path, f.lookupIn(found))...)
 				}
 			}
 		}

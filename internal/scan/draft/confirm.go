@@ -12,7 +12,7 @@ import (
 
 // confirm mends a valid configuration whose plan is not empty. Each round leaves fewer changes, or is the last.
 func (d *Draft) confirm(ctx context.Context) {
-	for slices.ContainsFunc(slices.Concat(d.verdict.causes(), d.verdict.changes), func(c change) bool { return d.mend(ctx, c) }) {
+	for slices.ContainsFunc(slices.Concat(d.verdict.causes(), d.verdict.changes), func(c change) bool { return d.fixChange(ctx, c) }) {
 		continue
 	}
 	// Code that the provider rejects does no harm. Code that lacks real data would remove it from the cloud.
@@ -32,8 +32,8 @@ func putBack(arguments []*Argument) {
 	}
 }
 
-// mend tries the remedies for one change, the most faithful first.
-func (d *Draft) mend(ctx context.Context, c change) bool {
+// fixChange tries the remedies for one change, the most faithful first.
+func (d *Draft) fixChange(ctx context.Context, c change) bool {
 	touched := collect.Filter(d.All, func(a *Argument) bool { return a.touchedBy(c) })
 	var remedies []func()
 	for _, a := range touched {

@@ -75,7 +75,7 @@ func (d *Draft) Settle(ctx context.Context, provider *plugin.Provider, prefer Pr
 	if d.restore(ctx) {
 		d.trim(ctx)
 	}
-	d.defuse(ctx)
+	d.omitHazards(ctx)
 	d.encodeDocuments(ctx)
 	d.ignoreLess(ctx)
 	d.dropFalseZeros(ctx)

@@ -129,9 +129,9 @@ func (d *Draft) dropFalseZeros(ctx context.Context) {
 	}
 }
 
-// defuse keeps out of the code a switch that would lose data at a destroy. An import often makes one up, since the
+// omitHazards keeps out of the code a switch that would lose data at a destroy. An import often makes one up, since the
 // cloud has no such setting.
-func (d *Draft) defuse(ctx context.Context) {
+func (d *Draft) omitHazards(ctx context.Context) {
 	for _, a := range d.Arguments {
 		loss := d.prefer.Hazards[a.Name]
 		if loss == "" || !a.Written() || a.Required || !values.Equal(a.Value, cty.True) {

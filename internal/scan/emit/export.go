@@ -50,7 +50,7 @@ func (r *Resource) exports() []export {
 		if field == nil || field.Sensitive || field.Deprecated || field.Type != cty.String || value == "" {
 			continue
 		}
-		unique := field.Computed && len(value) >= minIDLength && (strings.ContainsAny(value, "0123456789:/.") || slices.Contains(hinted, path)) && !r.chose(value)
+		unique := field.Computed && len(value) >= minIDLength && (strings.ContainsAny(value, "0123456789:/.") || slices.Contains(hinted, path)) && !r.madeOfArguments(value)
 		exports = append(exports, export{resource: r, attribute: attribute, value: value, unique: unique})
 	}
 	return exports
@@ -72,8 +72,8 @@ func traverse(schema *plugin.Schema, path string) (field *plugin.Field, attribut
 	return field, name + "." + attribute
 }
 
-// chose reports whether a value is one of the arguments, or only joins some of them, as NAMESPACE/NAME does.
-func (r *Resource) chose(value string) bool {
+// madeOfArguments reports whether a value is one of the arguments, or only joins some of them, as NAMESPACE/NAME does.
+func (r *Resource) madeOfArguments(value string) bool {
 	rest := bounded(value)
 	for _, a := range r.Draft.All {
 		text := values.Text(a.Value)

@@ -195,7 +195,7 @@ func (r *Resource) parents() []*Resource {
 		arguments = inID
 	}
 	slices.SortStableFunc(arguments, func(a, b *draft.Argument) int {
-		return cmp.Or(collect.TrueFirst(a.Required, b.Required), typename.Kinship(r.Kind.Name, target(b).Kind.Name)-typename.Kinship(r.Kind.Name, target(a).Kind.Name))
+		return cmp.Or(collect.TrueFirst(a.Required, b.Required), typename.SharedWords(r.Kind.Name, target(b).Kind.Name)-typename.SharedWords(r.Kind.Name, target(a).Kind.Name))
 	})
 	var parents []*Resource
 	for _, a := range arguments[:min(len(arguments), 2)] {

@@ -231,7 +231,7 @@ func suggests(r *Resource, a *draft.Argument, target *Resource) bool {
 		stem = strings.TrimSuffix(stem, ending)
 	}
 	// One word, such as "cluster" or "group", is too common to count between unrelated types.
-	if typename.Kinship(r.Kind.Name, target.Kind.Name) > 0 && r.Kind != target.Kind && typename.Noun(stem) == typename.Noun(target.Kind.Name) {
+	if typename.SharedWords(r.Kind.Name, target.Kind.Name) > 0 && r.Kind != target.Kind && typename.Noun(stem) == typename.Noun(target.Kind.Name) {
 		return true
 	}
 	return strings.Contains(stem, "_") && strings.HasSuffix(target.Kind.Name, "_"+stem) ||
@@ -248,7 +248,7 @@ func (r *Resource) hasOtherParent(other *Resource) bool {
 
 // affinity ranks namesakes: the one meant is of a related type and has the same parent.
 func affinity(r, target *Resource) int {
-	score := typename.Kinship(r.Kind.Name, target.Kind.Name)
+	score := typename.SharedWords(r.Kind.Name, target.Kind.Name)
 	for _, a := range r.Draft.Arguments {
 		if a.Required && values.Text(a.Value) != "" && values.Text(a.Value) == target.Values[a.Name] {
 			score++

@@ -23,8 +23,8 @@ func Noun(name string) string {
 	return name[strings.LastIndex(name, "_")+1:]
 }
 
-// Kinship counts the words that two types' names begin with in common.
-func Kinship(a, b string) int {
+// SharedWords counts the words that two types' names begin with in common.
+func SharedWords(a, b string) int {
 	first, second := Words(a), Words(b)
 	n := 0
 	for n < len(first) && n < len(second) && first[n] == second[n] {

@@ -197,7 +197,7 @@ func (q *targetSearch) indexed(relationship int) *pool {
 	if !known || q.inconclusive {
 		index = 0
 	} else if index >= len(copies) && !need.Optional {
-		n.scope.blockf(need.Pos, "requirement %q of %s names copy %d of node %q, whose count is %d", need.Name, n, index, need.Target, len(copies))
+		n.scope.deployErrorf(need.Pos, "requirement %q of %s names copy %d of node %q, whose count is %d", need.Name, n, index, need.Target, len(copies))
 	}
 	offers := q.offersOf(at(copies, index))
 	q.inconclusive = q.inconclusive || len(offers) == 0
@@ -229,7 +229,7 @@ func (q *targetSearch) draw(p *pool, enough int) {
 				}
 				q.connect(c)
 				if len(q.related) == enough {
-					q.checkRival(p, tests, from)
+					q.checkAmbiguity(p, tests, from)
 					return
 				}
 			}
@@ -249,7 +249,7 @@ func (q *targetSearch) connect(c *entity) {
 	n.scope.related++
 	c.sources++
 	if isAttachment(r.kind) && n.index > 0 && q.need.Index.Unset() && c.sources > 1 {
-		n.scope.blockf(q.need.Pos, "several copies of %s would attach the same %s; give that the same count, and write \"node: [%s, $node_index]\"", n, c.node, c.node.template.Name)
+		n.scope.deployErrorf(q.need.Pos, "several copies of %s would attach the same %s; give that the same count, and write \"node: [%s, $node_index]\"", n, c.node, c.node.template.Name)
 	}
 	for name, share := range q.shares {
 		if amount := value.Magnitude(c.properties[name].Kind, share.Value); amount != nil {
@@ -305,7 +305,7 @@ func (q *targetSearch) lacksRoom(c *entity) string {
 		if def == nil || !def.Kind.IsNumeric() || total.Unset() {
 			return fmt.Sprintf("it has no %s to allocate", c.key(name))
 		}
-		c.consult(name)
+		c.markRead(name)
 		left, amount := value.Magnitude(def.Kind, total.Value), value.Magnitude(def.Kind, share.Value)
 		switch {
 		case (!share.Known() || !total.Known()) && c.scope.mayBeUnknown():
@@ -318,15 +318,15 @@ func (q *targetSearch) lacksRoom(c *entity) string {
 	return ""
 }
 
-// checkRival warns where a node of another template could have been the one target of a need.
-func (q *targetSearch) checkRival(p *pool, tests []test, from int) {
+// checkAmbiguity warns where a node of another template could have been the one target of a need.
+func (q *targetSearch) checkAmbiguity(p *pool, tests []test, from int) {
 	if q.need.Target != "" || q.count != 1 || q.node.index > 0 || len(q.shares) > 0 || len(q.taken) > 1 {
 		return
 	}
 	target := q.related[0].target.node
 	for c := range p.shortlist(tests, from, len(p.offers)) {
 		if c.node.template.Name != target.template.Name && q.refuses(c) == "" {
-			q.node.warnOfRival(q.need, target, c.node)
+			q.node.warnOfAmbiguity(q.need, target, c.node)
 			return
 		}
 	}
@@ -348,5 +348,5 @@ func (q *targetSearch) explain(searched []*pool) {
 	if len(q.related) > 0 {
 		lack = fmt.Sprintf("has %d of its %d targets", len(q.related), q.count)
 	}
-	q.node.scope.blockf(q.need.Pos, "requirement %q of %s %s: it needs %s%s", q.need.Name, q.node, lack, wantedBy(q.need).describe(q.need.Target), why)
+	q.node.scope.deployErrorf(q.need.Pos, "requirement %q of %s %s: it needs %s%s", q.need.Name, q.node, lack, wantedBy(q.need).describe(q.need.Target), why)
 }

@@ -101,11 +101,11 @@ type compiler struct {
 	nodes      []*node
 	candidates []*candidate
 	usedInputs map[string]bool
-	// consulted holds the places of the property assignments that a function reads.
-	consulted map[yamlfile.Pos]bool
-	secrets   value.Secrets
-	packed    map[packing]*artifact.Bundle
-	bundles   map[string]*artifact.Bundle
+	// readAt holds the places of the property assignments that a function reads.
+	readAt  map[yamlfile.Pos]bool
+	secrets value.Secrets
+	packed  map[packing]*artifact.Bundle
+	bundles map[string]*artifact.Bundle
 	// created counts the nodes, also those of a scope that is not complete yet.
 	created int
 	// related counts the relationships of TOSCA 2.0.
@@ -118,7 +118,7 @@ func newCompiler(pkg source.Package, options Options) *compiler {
 	c := &compiler{
 		Options: options, pkg: pkg, substituting: true,
 		loader:     &template.Loader{ImportPath: options.ImportPath, Root: pkg.Root(), Provided: options.Provided},
-		usedInputs: map[string]bool{}, consulted: map[yamlfile.Pos]bool{}, secrets: value.Secrets{},
+		usedInputs: map[string]bool{}, readAt: map[yamlfile.Pos]bool{}, secrets: value.Secrets{},
 		packed: map[packing]*artifact.Bundle{}, bundles: map[string]*artifact.Bundle{},
 	}
 	c.entry = c.loader.Load(pkg.Entry)
@@ -189,8 +189,8 @@ func (c *compiler) checkOptions() {
 // mayBeUnknown reports whether an unknown value is one that a check does not have, or that was reported as wrong.
 func (c *compiler) mayBeUnknown() bool { return c.validating || c.problems.Errors() > 0 }
 
-// blockf reports what stops a deployment, but does not make a template invalid.
-func (c *compiler) blockf(at yamlfile.Pos, format string, args ...any) {
+// deployErrorf reports what stops a deployment, but does not make a template invalid.
+func (c *compiler) deployErrorf(at yamlfile.Pos, format string, args ...any) {
 	if c.validating {
 		c.problems.Warnf(at, format, args...)
 	} else {

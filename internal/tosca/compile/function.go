@@ -218,7 +218,7 @@ func (q query) through(n *node, def *template.Requirement) (value.Expr, error) {
 
 func (q query) own(e *entity) (value.Expr, error) {
 	name, path := q.path[0].Text(), q.path[1:]
-	e.consult(name)
+	e.markRead(name)
 	if e.isNode() && e.node.template.Substitute && !slices.Contains(e.read, name) {
 		if inside := e.node.inside; !q.attribute || inside == nil || inside.Mapping.Attributes[name].Unset() {
 			e.read = append(e.read, name)

@@ -79,11 +79,11 @@ func (e *entity) acts() bool {
 	return false
 }
 
-// consult records that a function reads a property, which may have been assigned outside a substitute.
-func (e *entity) consult(name string) {
+// markRead records that a function reads a property, which may have been assigned outside a substitute.
+func (e *entity) markRead(name string) {
 	for ; e != nil; e = e.outer {
 		if a, assigned := e.assigned.Properties[name]; assigned {
-			e.scope.consulted[a.Pos] = true
+			e.scope.readAt[a.Pos] = true
 		}
 	}
 }
@@ -98,7 +98,7 @@ func (n *node) checkCapabilityUse() {
 		for name, a := range c.assigned.Properties {
 			filtered := slices.ContainsFunc(n.inside.Mapping.Filter.Clauses, func(clause template.Clause) bool { return clause.Property == name })
 			forSSH := hosts && n.isMachine() && c.key(name) == "endpoint.port"
-			if !n.scope.consulted[a.Pos] && !filtered && !forSSH && c != n.scalable() && !c.property(name).Unset() {
+			if !n.scope.readAt[a.Pos] && !filtered && !forSSH && c != n.scalable() && !c.property(name).Unset() {
 				n.scope.problems.Warnf(a.Pos, "property %q has no effect: %s does not use it", c.key(name), n.chosen.Template)
 			}
 		}
@@ -113,7 +113,7 @@ func (r *relationship) checkAttachment() {
 	n := r.source
 	if n.inside != nil && len(n.inside.Mapping.Requirements[r.need.Name]) == 0 {
 		r.scope.problems.Warnf(r.need.Pos, "nothing attaches %s: %s does not map the requirement %q", r.target.node, n.chosen.Template, r.need.Name)
-	} else if a, assigned := r.assigned.Properties["location"]; assigned && !r.scope.consulted[a.Pos] {
+	} else if a, assigned := r.assigned.Properties["location"]; assigned && !r.scope.readAt[a.Pos] {
 		r.scope.problems.Warnf(a.Pos, "nothing mounts %s at its location; do that in an operation of the relationship", r.target.node)
 	}
 }

@@ -88,10 +88,10 @@ func (s *scope) keep(w wanted, offers []*entity) {
 func (n *node) search(need *template.Need, taken []*relationship, unassigned bool) *relationship {
 	p := n.scope.pool(wantedBy(need))
 	tests := n.tests(need.TargetFilter, func(c *entity) place { return n.toward(need, c) })
-	welcomes := func(c *entity) bool { return n.kind.IsAny(c.definition.ValidSources) }
-	best, rival := n.best(need, taken, p, append(slices.Clip(tests), test{key: testKey{source: n.kind}, passes: welcomes}), welcomes)
+	acceptsSource := func(c *entity) bool { return n.kind.IsAny(c.definition.ValidSources) }
+	best, alternative := n.best(need, taken, p, append(slices.Clip(tests), test{key: testKey{source: n.kind}, passes: acceptsSource}), acceptsSource)
 	if best == nil {
-		best, rival = n.best(need, taken, p, tests, func(*entity) bool { return true })
+		best, alternative = n.best(need, taken, p, tests, func(*entity) bool { return true })
 	}
 	switch {
 	case best == nil && unassigned && n.template.Substitute && n.substitute() == nil:
@@ -105,8 +105,8 @@ func (n *node) search(need *template.Need, taken []*relationship, unassigned boo
 		})
 		n.scope.problems.Errorf(need.Pos, "requirement %q of %s has no candidate: it needs %s%s", need.Name, n, wantedBy(need).describe(""), why)
 		return nil
-	case rival != nil && need.Occurrences.Min <= 1:
-		n.warnOfRival(need, best.node, rival.node)
+	case alternative != nil && need.Occurrences.Min <= 1:
+		n.warnOfAmbiguity(need, best.node, alternative.node)
 	}
 	return n.connect(need, best)
 }
@@ -120,7 +120,7 @@ func (n *node) toward(need *template.Need, c *entity) place {
 }
 
 // best returns the first offer that fits, and one of another node that fits as well.
-func (n *node) best(need *template.Need, taken []*relationship, p *pool, tests []test, eligible func(*entity) bool) (best, rival *entity) {
+func (n *node) best(need *template.Need, taken []*relationship, p *pool, tests []test, eligible func(*entity) bool) (best, alternative *entity) {
 	bestIsTaken := false
 	for c := range p.shortlist(tests, p.firstWithRoom("", hasRoom), len(p.offers)) {
 		if c.node == n || !hasRoom(c) || !eligible(c) || n.toward(need, c).fails(need.TargetFilter, c.node) != "" || n.forbidden(need, c) != "" {
@@ -128,19 +128,19 @@ func (n *node) best(need *template.Need, taken []*relationship, p *pool, tests [
 		}
 		isTaken := slices.ContainsFunc(taken, func(r *relationship) bool { return r.target == c })
 		if best == nil || bestIsTaken && !isTaken {
-			best, rival, bestIsTaken = c, nil, isTaken
-		} else if isTaken == bestIsTaken && rival == nil && c.node != best.node {
-			rival = c
+			best, alternative, bestIsTaken = c, nil, isTaken
+		} else if isTaken == bestIsTaken && alternative == nil && c.node != best.node {
+			alternative = c
 		}
-		if rival != nil && !bestIsTaken {
+		if alternative != nil && !bestIsTaken {
 			break
 		}
 	}
-	return best, rival
+	return best, alternative
 }
 
-func (n *node) warnOfRival(need *template.Need, target, rival *node) {
-	n.scope.problems.Warnf(need.Pos, "requirement %q of %s takes %s, but %s fits too; name the one you mean", need.Name, n, target, rival)
+func (n *node) warnOfAmbiguity(need *template.Need, target, alternative *node) {
+	n.scope.problems.Warnf(need.Pos, "requirement %q of %s takes %s, but %s fits too; name the one you mean", need.Name, n, target, alternative)
 }
 
 const maxNodesShown = 5

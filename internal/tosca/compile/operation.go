@@ -179,7 +179,7 @@ func (e *entity) implement(op *operation, implementation *template.Implementatio
 	}
 	switch op.Runner {
 	case "":
-		s.blockf(primary.Pos, "cannot run %s: an implementation is a Bash script (.sh), an Ansible playbook (.yaml) or the folder of a Terraform module", primary.File)
+		s.deployErrorf(primary.Pos, "cannot run %s: an implementation is a Bash script (.sh), an Ansible playbook (.yaml) or the folder of a Terraform module", primary.File)
 		return
 	case model.Nubes, model.OpenStack:
 		op.Entry = primary.File
@@ -281,7 +281,7 @@ func (c *compiler) pack(key packing, file source.Path, dependencies []source.Pat
 		bundle, err = artifact.Pack(file, dependencies)
 	}
 	if err != nil {
-		c.blockf(key.primary.Pos, "artifact: %v", err)
+		c.deployErrorf(key.primary.Pos, "artifact: %v", err)
 		bundle = &artifact.Bundle{}
 	}
 	c.packed[key], c.bundles[bundle.Digest] = bundle, bundle

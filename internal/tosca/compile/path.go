@@ -29,7 +29,7 @@ type lackError struct{ error }
 func (p place) answer(call value.Expr) (template.Operand, error) {
 	switch call.Function {
 	case template.Declared:
-		p.scope.blockf(*call.Pos, "cannot run the function $%s: only the built-in ones are run; compute the value in an operation, or make it an input", call.Args[0].Text())
+		p.scope.deployErrorf(*call.Pos, "cannot run the function $%s: only the built-in ones are run; compute the value in an operation, or make it an input", call.Args[0].Text())
 		return template.Unknown, nil
 	case template.NodeIndex:
 		if p.node == nil {

@@ -19,8 +19,8 @@ type relationship struct {
 	source *node
 	// target is a capability of the node that was matched, which may be abstract.
 	target *entity
-	// index is its place among those of its requirement, and twins counts the earlier ones with the same target node.
-	index, twins int
+	// index is its place among those of its requirement, and duplicates counts the earlier ones with the same target node.
+	index, duplicates int
 	// guessed marks a target that the template does not name.
 	guessed bool
 	// takenOver marks a relationship of an abstract node whose operations a node of the substitute runs.
@@ -194,7 +194,7 @@ func (n *node) fulfil(def *template.Requirement) []*relationship {
 	}
 	earlier := map[*node]int{}
 	for i, r := range related {
-		r.index, r.twins = i, earlier[r.target.node]
+		r.index, r.duplicates = i, earlier[r.target.node]
 		earlier[r.target.node]++
 	}
 	n.related[def.Name] = related
@@ -388,12 +388,12 @@ func (c *compiler) checkOrder() {
 	var ids []string
 	report := c.problems.Errorf
 	if cycle[0].scope.isV2() {
-		report = c.blockf // it is valid there, but has no order
+		report = c.deployErrorf // it is valid there, but has no order
 	}
 	for i, n := range cycle {
 		ids = append(ids, n.id)
 		if i > 0 && slices.ContainsFunc(cycle[i-1].relationships(), func(r *relationship) bool { return r.guessed && r.target.node == n }) {
-			report = c.blockf // other targets could be meant
+			report = c.deployErrorf // other targets could be meant
 		}
 	}
 	report(cycle[0].pos, "requirements form a cycle, so no node of it can start first: %s", strings.Join(ids, " -> "))

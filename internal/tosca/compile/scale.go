@@ -221,7 +221,7 @@ func (b *builder) links(r *relationship) []*instance {
 				b.problems.Errorf(r.source.scope.members[0].pos, "scaling makes more than the limit of %d relationships", maxRelationships)
 				return nil
 			}
-			id := source.id + "." + r.need.Name + "->" + target.id + strings.Repeat("'", r.twins)
+			id := source.id + "." + r.need.Name + "->" + target.id + strings.Repeat("'", r.duplicates)
 			all = append(all, &instance{id: id, indexes: merged(source.indexes, target.indexes), source: source, target: target})
 		}
 	}

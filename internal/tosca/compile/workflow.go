@@ -65,12 +65,12 @@ func (s *scope) checkLifecycleWorkflow(name string, def *template.Workflow) {
 				return
 			}
 		}
-		s.blockf(def.Pos, "the workflow %q of a substitute cannot be followed; map an operation to it under substitution_mappings, or rename it", name)
+		s.deployErrorf(def.Pos, "the workflow %q of a substitute cannot be followed; map an operation to it under substitution_mappings, or rename it", name)
 		return
 	}
 	for _, input := range template.Names(def.Inputs) {
 		if p := def.Inputs[input]; name == "deploy" && p.Required && p.Default().Unset() {
-			s.blockf(p.Pos, "input %q of the workflow deploy needs a default; give it one, or make it an input of the topology", input)
+			s.deployErrorf(p.Pos, "input %q of the workflow deploy needs a default; give it one, or make it an input of the topology", input)
 		}
 	}
 }

@@ -17,7 +17,7 @@ func (s step) accumulated() []model.Cell {
 
 // restartAccumulation empties such an attribute and has all its steps run again, unless they can just go on.
 func (d *Deployment) restartAccumulation(n *indexedNode, steps []step) {
-	p, contributors := d.edit(n.ID), map[model.Cell][]step{}
+	p, contributors := d.editProgress(n.ID), map[model.Cell][]step{}
 	for _, s := range steps {
 		for _, cell := range s.accumulated() {
 			contributors[cell] = append(contributors[cell], s)
@@ -37,15 +37,15 @@ func (d *Deployment) restartAccumulation(n *indexedNode, steps []step) {
 	}
 }
 
-// withdraw takes back what a step that is gone had added to an attribute.
-func (d *Deployment) withdraw(gone step, successor *indexedNode) {
+// undoAccumulation takes back what a step that is gone had added to an attribute.
+func (d *Deployment) undoAccumulation(gone step, successor *indexedNode) {
 	for _, cell := range gone.accumulated() {
 		if slices.ContainsFunc(successor.steps, func(s step) bool { return s.name != gone.name && slices.Contains(s.Writes(), cell) }) {
 			continue
 		}
 		delete(d.editValues(cell.Entity)[cell.Entity], cell.Key)
 		for _, reader := range d.readers[cell] {
-			d.edit(reader.node).outdate(reader)
+			d.editProgress(reader.node).outdate(reader)
 		}
 	}
 }

@@ -46,16 +46,16 @@ func (d *Deployment) setState(t model.Task, state string) {
 	if t.Relationship != "" {
 		d.editValues(t.Relationship).set(model.Cell{Entity: t.Relationship, Key: model.StateKey}, state)
 	} else {
-		d.begin(t.Node).State = state
+		d.ensureProgress(t.Node).State = state
 	}
 }
 
 // delegate runs the lifecycle of a node, and of the nodes of its substitute.
 func (d *Deployment) delegate(ctx context.Context, id, workflow string) error {
-	nodes, work := append(d.within(id), d.nodes[id].Node), d.bringUp
+	nodes, work := append(d.within(id), d.nodes[id].Node), d.deployNode
 	if workflow == undeployWorkflow {
 		slices.Reverse(nodes)
-		work = d.takeDown
+		work = d.removeNode
 	} else if workflow != deployWorkflow {
 		return fmt.Errorf("only deploy and undeploy can be delegated, not %q", workflow)
 	}
@@ -69,7 +69,7 @@ func (d *Deployment) delegate(ctx context.Context, id, workflow string) error {
 
 // called returns the step that an activity calls, with the inputs that it gives. Its Operation may be nil.
 func (d *Deployment) called(t model.Task, a model.Activity) step {
-	s := own(d.nodes[t.Node].Node, a.Name)
+	s := nodeStep(d.nodes[t.Node].Node, a.Name)
 	for _, r := range d.nodes[t.Node].Relationships {
 		if r.ID == t.Relationship {
 			s.relationship, s.Operation = r.ID, r.Operations[a.Name]
@@ -107,7 +107,7 @@ func (d *Deployment) call(ctx context.Context, s step, a model.Activity, byHand 
 	if s.Operation == nil {
 		return nil
 	}
-	p, c := d.begin(s.node), states(s.name)
+	p, c := d.ensureProgress(s.node), states(s.name)
 	if d.createsOnce(s) && p.Steps[opCreate] != begun {
 		d.warn(s.node, s.name, "it is passed over, since it has made the node already; call Standard.delete first to make it anew")
 		return nil
@@ -130,7 +130,7 @@ func (d *Deployment) call(ctx context.Context, s step, a model.Activity, byHand 
 			p.Origin = origin
 		}
 	}
-	d.edit(s.node)
+	d.editProgress(s.node)
 	if s.name == opStart {
 		p.Up, p.Running, p.Stop = p.Up || byHand, true, d.nodes[s.node].Operations[opStop]
 	}

@@ -140,8 +140,8 @@ func (d *Deployment) hideAll(secrets value.Secrets) {
 	}
 }
 
-// edit returns the progress of a node, or nil, and has the next save include it.
-func (d *Deployment) edit(id string) *progress {
+// editProgress returns the progress of a node, or nil, and has the next save include it.
+func (d *Deployment) editProgress(id string) *progress {
 	d.store.nodes[id] = true
 	return d.Progress[id]
 }
@@ -204,14 +204,14 @@ func (d *Deployment) converge(ctx context.Context) error {
 		}
 	}
 	next := layOut(d.next)
-	if err := d.tearDown(ctx, next); err != nil {
+	if err := d.removeObsolete(ctx, next); err != nil {
 		return err
 	}
 	d.Model, d.layout = d.next, next
 	if d.Model.Workflows[deployWorkflow] != nil {
 		return d.followDeploy(ctx)
 	}
-	return d.each(ctx, d.Model.Nodes, d.waitsFor, func(n *model.Node) error { return d.bringUp(ctx, n) })
+	return d.each(ctx, d.Model.Nodes, d.waitsFor, func(n *model.Node) error { return d.deployNode(ctx, n) })
 }
 
 var (

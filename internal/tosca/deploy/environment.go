@@ -82,11 +82,11 @@ func (env environment) values(exprs map[string]value.Expr) (values map[string]an
 
 // originOf returns what a create script would make its node from now.
 func (s *State) originOf(node string, create *model.Operation) *origin {
-	o := &origin{Saw: attributes{}}
+	o := &origin{Read: attributes{}}
 	o.Inputs, _, _ = environment{State: s, initial: node}.values(create.Inputs) // if this fails, the script does not run
 	for _, cell := range create.Reads() {
 		if v, stored := s.Values[cell.Entity][cell.Key]; stored && cell.Entity != node {
-			o.Saw.set(cell, v)
+			o.Read.set(cell, v)
 		}
 	}
 	return o

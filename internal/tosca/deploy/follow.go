@@ -33,18 +33,18 @@ func (d *Deployment) followDeploy(ctx context.Context) error {
 		return err
 	}
 	for _, n := range d.Model.Nodes {
-		p := d.begin(n.ID)
+		p := d.ensureProgress(n.ID)
 		for _, s := range d.nodes[n.ID].steps {
 			// In an order of the workflow's own, an edit may have outdated a step that was passed already.
 			if again, reached := w.reached[s.id()]; reached && p.due(again) {
-				if err := w.advance(ctx, d, again); err != nil {
+				if err := w.runIfDue(ctx, d, again); err != nil {
 					return err
 				}
 			} else if !reached && p.due(s) && d.preview != nil {
 				d.preview.warn(s, "the workflow deploy does not call it")
 			}
 		}
-		d.edit(n.ID)
+		d.editProgress(n.ID)
 		if !p.Up && (p.touched() || len(d.nodes[n.ID].steps) == 0) {
 			p.Up = true
 			if p.State == "initial" || p.Error != "" {
@@ -61,7 +61,7 @@ func (d *Deployment) followDeploy(ctx context.Context) error {
 func (w deploying) checksPreconditions() bool { return w.fresh }
 
 func (w deploying) do(ctx context.Context, d *Deployment, name string, t model.Task, a model.Activity) error {
-	p := d.enter(d.nodes[t.Node].Node)
+	p := d.startNode(d.nodes[t.Node].Node)
 	switch {
 	case a.Kind == "set_state":
 		if !p.Up {
@@ -73,7 +73,7 @@ func (w deploying) do(ctx context.Context, d *Deployment, name string, t model.T
 	}
 	// A substitute has a lifecycle of its own, which goes before any operation of its node.
 	for _, n := range d.within(t.Node) {
-		if err := d.bringUp(ctx, n); err != nil {
+		if err := d.deployNode(ctx, n); err != nil {
 			return err
 		}
 	}
@@ -82,27 +82,27 @@ func (w deploying) do(ctx context.Context, d *Deployment, name string, t model.T
 		return nil
 	}
 	if s.relationship != "" {
-		d.edit(t.Node).Linked[s.relationship] = true
+		d.editProgress(t.Node).Linked[s.relationship] = true
 	}
 	_, again := w.reached[s.id()]
 	if plain := d.nodes[s.node].find(s.key()); plain != nil && s.name != opTargetChanged && (!again || len(a.Inputs) == 0) {
 		s.position = plain.position
 		w.reached[s.id()] = s
-		return w.advance(ctx, d, s)
+		return w.runIfDue(ctx, d, s)
 	}
 	s.caller = callerPrefix(deployWorkflow) + name
-	if d.begin(s.node).due(s) || d.active[s.node] {
+	if d.ensureProgress(s.node).due(s) || d.active[s.node] {
 		return d.call(ctx, s, model.Activity{}, false)
 	}
 	return nil
 }
 
-func (deploying) advance(ctx context.Context, d *Deployment, s step) error {
-	p, c := d.begin(s.node), states(s.name)
-	if err := d.advance(ctx, s, c, p.Up && c.during != ""); err != nil {
+func (deploying) runIfDue(ctx context.Context, d *Deployment, s step) error {
+	p, c := d.ensureProgress(s.node), states(s.name)
+	if err := d.runIfDue(ctx, s, c, p.Up && c.during != ""); err != nil {
 		return err
 	}
-	d.edit(s.node)
+	d.editProgress(s.node)
 	if s.name == opStart {
 		p.Running, p.Stop = true, d.nodes[s.node].Operations[opStop]
 	}
@@ -161,7 +161,7 @@ func (undeploying) do(ctx context.Context, d *Deployment, name string, t model.T
 	case a.Kind == "delegate" && a.Name != undeployWorkflow:
 		return d.delegate(ctx, t.Node, a.Name)
 	case a.Kind == "delegate" || a.Name == opDelete:
-		return d.dismantleCalled(ctx, t, a)
+		return d.deleteCalled(ctx, t, a)
 	}
 	s := d.called(t, a)
 	if s.name == opStop {
@@ -175,8 +175,8 @@ func (undeploying) do(ctx context.Context, d *Deployment, name string, t model.T
 	return d.tolerate(ctx, s.node, d.call(ctx, s, model.Activity{}, false), false)
 }
 
-// dismantleCalled carries out a delete, or a delegated undeploy, and then takes the node's substitute apart.
-func (d *Deployment) dismantleCalled(ctx context.Context, t model.Task, a model.Activity) error {
+// deleteCalled carries out a delete, or a delegated undeploy, and then takes the node's substitute apart.
+func (d *Deployment) deleteCalled(ctx context.Context, t model.Task, a model.Activity) error {
 	nodes := d.within(t.Node)
 	if a.Kind == "delegate" {
 		nodes = append(nodes, d.nodes[t.Node].Node)
@@ -185,7 +185,7 @@ func (d *Deployment) dismantleCalled(ctx context.Context, t model.Task, a model.
 	}
 	for _, n := range slices.Backward(nodes) {
 		if d.Progress[n.ID] != nil {
-			if err := d.dismantle(ctx, n); err != nil {
+			if err := d.undoLifecycle(ctx, n); err != nil {
 				return err
 			}
 		}

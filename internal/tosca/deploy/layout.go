@@ -177,8 +177,8 @@ func (l layout) within(id string) []*model.Node {
 	return all
 }
 
-// own returns an operation of the node as a step, whose Operation may be nil.
-func own(n *model.Node, name string) step {
+// nodeStep returns an operation of the node as a step, whose Operation may be nil.
+func nodeStep(n *model.Node, name string) step {
 	return step{node: n.ID, name: name, Operation: n.Operations[name]}
 }
 

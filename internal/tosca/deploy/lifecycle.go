@@ -9,9 +9,9 @@ import (
 	"terraform.local/nubes/internal/tosca/runner"
 )
 
-// begin is edit for a node that may not have begun.
-func (d *Deployment) begin(id string) *progress {
-	if d.edit(id) == nil {
+// ensureProgress is editProgress for a node that may not have begun.
+func (d *Deployment) ensureProgress(id string) *progress {
+	if d.editProgress(id) == nil {
 		d.Progress[id] = &progress{State: "initial", Steps: map[string]string{}, Linked: map[string]bool{}}
 	}
 	return d.Progress[id]
@@ -33,15 +33,15 @@ func (p *progress) outdate(s step) {
 	}
 }
 
-// enter begins the work on a node.
-func (d *Deployment) enter(n *model.Node) *progress {
+// startNode begins the work on a node.
+func (d *Deployment) startNode(n *model.Node) *progress {
 	d.affected[n.ID] = d.affected[n.ID] || slices.ContainsFunc(n.After, func(id string) bool { return d.affected[id] })
-	return d.begin(n.ID)
+	return d.ensureProgress(n.ID)
 }
 
-// bringUp runs the steps of a node that are due. If one of the Standard interface is, so is all that follows it.
-func (d *Deployment) bringUp(ctx context.Context, node *model.Node) error {
-	n, p := d.nodes[node.ID], d.enter(node)
+// deployNode runs the steps of a node that are due. If one of the Standard interface is, so is all that follows it.
+func (d *Deployment) deployNode(ctx context.Context, node *model.Node) error {
+	n, p := d.nodes[node.ID], d.startNode(node)
 	left := n.steps
 	for _, phase := range phases {
 		count := 0
@@ -50,12 +50,12 @@ func (d *Deployment) bringUp(ctx context.Context, node *model.Node) error {
 		}
 		d.restartAccumulation(n, left[:count])
 		for _, s := range left[:count] {
-			if err := d.advance(ctx, s, call{during: phase.during, after: phase.after}, phase.during != ""); err != nil {
+			if err := d.runIfDue(ctx, s, call{during: phase.during, after: phase.after}, phase.during != ""); err != nil {
 				return err
 			}
 		}
 		left = left[count:]
-		d.edit(n.ID)
+		d.editProgress(n.ID)
 		if phase.after != "" && !p.Up {
 			p.State = phase.after
 		}
@@ -77,9 +77,9 @@ func (d *Deployment) bringUp(ctx context.Context, node *model.Node) error {
 	return nil
 }
 
-// advance runs a step of the lifecycle if it is due, or if what it made has drifted. One that changes the node is
+// runIfDue runs a step of the lifecycle if it is due, or if what it made has drifted. One that changes the node is
 // preceded by stop, and followed by all later steps.
-func (d *Deployment) advance(ctx context.Context, s step, c call, changesNode bool) (err error) {
+func (d *Deployment) runIfDue(ctx context.Context, s step, c call, changesNode bool) (err error) {
 	p := d.Progress[s.node]
 	due := p.due(s)
 	if d.createsOnce(s) {
@@ -94,8 +94,8 @@ func (d *Deployment) advance(ctx context.Context, s step, c call, changesNode bo
 		return nil
 	}
 	if c.planned != nil && c.planned.Action == runner.None && d.appliedAsPlanned(s) {
-		d.edit(s.node).Steps[s.key()] = digest(s.Operation)
-		return d.keep(s, c.planned.Outputs)
+		d.editProgress(s.node).Steps[s.key()] = digest(s.Operation)
+		return d.storeOutputs(s, c.planned.Outputs)
 	}
 	if changesNode {
 		if err := d.prepareChange(ctx, s); err != nil {
@@ -133,7 +133,7 @@ func (d *Deployment) checkOrigin(s step) (due bool, err error) {
 	if p.Steps[opCreate] == begun {
 		return true, nil
 	}
-	d.edit(s.node).Steps[opCreate] = digest(s.Operation)
+	d.editProgress(s.node).Steps[opCreate] = digest(s.Operation)
 	return false, nil
 }
 
@@ -153,11 +153,11 @@ func (d *Deployment) prepareChange(ctx context.Context, changing step) error {
 	}
 	for around := n; around != nil && p.Up; around = d.nodes[around.Parent] {
 		for _, r := range around.incoming {
-			if source := d.edit(r.source); source != nil && source.Linked[r.ID] && r.Operations[opTargetChanged] != nil {
+			if source := d.editProgress(r.source); source != nil && source.Linked[r.ID] && r.Operations[opTargetChanged] != nil {
 				source.Steps[step{name: opTargetChanged, relationship: r.ID}.key()] = stale
 			}
 		}
 	}
-	d.edit(n.ID).Up, p.Running = false, false
+	d.editProgress(n.ID).Up, p.Running = false, false
 	return nil
 }

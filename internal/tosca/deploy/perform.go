@@ -42,7 +42,7 @@ func (d *Deployment) perform(ctx context.Context, s step, c call) (err error) {
 			return err
 		}
 	}
-	p := d.begin(s.node)
+	p := d.ensureProgress(s.node)
 	first := p.Steps[s.key()] == ""
 	p.Steps[s.key()], p.State, p.Error = begun, cmp.Or(c.during, p.State), ""
 	d.active[s.node], d.affected[s.node] = true, true
@@ -62,7 +62,7 @@ func (d *Deployment) perform(ctx context.Context, s step, c call) (err error) {
 	if err != nil {
 		return d.fail(s.node, err)
 	}
-	d.edit(s.node)
+	d.editProgress(s.node)
 	p.Steps[s.key()], p.State = digest(s.Operation), cmp.Or(c.after, p.State)
 	if s.name == opStop {
 		p.Up, p.Running = p.Up && !c.byHand, false
@@ -79,7 +79,7 @@ type notBegunError struct{ error }
 func (e notBegunError) Unwrap() error { return e.error }
 
 func (d *Deployment) fail(node string, err error) error {
-	if p := d.edit(node); p != nil && !errors.Is(err, errHalted) {
+	if p := d.editProgress(node); p != nil && !errors.Is(err, errHalted) {
 		p.State, p.Error = "error", err.Error()
 	}
 	return err
@@ -119,10 +119,10 @@ func (d *Deployment) execute(ctx context.Context, s step, c call) error {
 	if err = cmp.Or(err, hostErr); err != nil {
 		return notBegunError{fmt.Errorf("%s: %s: %s", s.node, s.title(), d.redactor.Text(err.Error()))}
 	}
-	t, p := d.taskFor(s, inputs), d.edit(s.node)
+	t, p := d.taskFor(s, inputs), d.editProgress(s.node)
 	if i := p.madeBy(t.Step); i < 0 && s.Runner.Declarative() {
 		p.Made = append(p.Made, t.made)
-	} else if i >= 0 && !p.Made[i].Whole {
+	} else if i >= 0 && !p.Made[i].Succeeded {
 		p.Made[i] = t.made
 	}
 	origin, reached := p.Origin, true
@@ -144,14 +144,14 @@ func (d *Deployment) execute(ctx context.Context, s step, c call) error {
 			return err
 		}
 		d.checkOutputs(s, outputs)
-		return d.keep(s, outputs)
+		return d.storeOutputs(s, outputs)
 	})
 	if !reached {
-		d.edit(s.node).Origin = origin
+		d.editProgress(s.node).Origin = origin
 		return notBegunError{err}
 	}
 	if i := p.madeBy(t.Step); err == nil && i >= 0 {
-		t.Whole = true
+		t.Succeeded = true
 		p.Made[i] = t.made
 	}
 	return err
@@ -188,8 +188,8 @@ func (d *Deployment) checkOutputs(s step, outputs map[string]any) {
 	}
 }
 
-// keep puts the outputs of a step into their attributes.
-func (d *Deployment) keep(s step, outputs map[string]any) error {
+// storeOutputs puts the outputs of a step into their attributes.
+func (d *Deployment) storeOutputs(s step, outputs map[string]any) error {
 	for _, name := range slices.Sorted(maps.Keys(outputs)) {
 		for _, slot := range slices.Concat(s.Outputs[name], s.Results[name]) {
 			v := outputs[name]
@@ -207,18 +207,18 @@ func (d *Deployment) keep(s step, outputs map[string]any) error {
 				continue
 			}
 			d.editValues(slot.Entity).set(slot.Cell, v)
-			d.changed(slot.Cell, s)
+			d.outdateReaders(slot.Cell, s)
 		}
 	}
 	return nil
 }
 
-// changed has the later steps that read an attribute run again.
-func (d *Deployment) changed(cell model.Cell, writer step) {
+// outdateReaders has the later steps that read an attribute run again.
+func (d *Deployment) outdateReaders(cell model.Cell, writer step) {
 	position := cmp.Or(writer.position, d.nodes[writer.node].end)
 	for _, reader := range d.readers[cell] {
 		if reader.position > position && d.Progress[reader.node] != nil {
-			d.edit(reader.node).outdate(reader)
+			d.editProgress(reader.node).outdate(reader)
 		}
 	}
 }

@@ -116,7 +116,7 @@ func (p *preview) warn(s step, text string) {
 // checkDeletes warns of a delete that is a module of its own. One that names the node's module asks for what happens anyway.
 func (p *preview) checkDeletes(m *model.Model) {
 	for _, n := range m.Nodes {
-		del := own(n, opDelete)
+		del := nodeStep(n, opDelete)
 		makes := func(name string) bool {
 			op := n.Operations[name]
 			return op != nil && op.Bundle == del.Bundle && op.Entry == del.Entry
@@ -160,13 +160,13 @@ func (p *preview) list(d *Deployment, s step, c call) {
 
 // listDestroy records the destruction of what a step made. If that would be refused, nothing may be removed before it.
 func (p *preview) listDestroy(ctx context.Context, d *Deployment, node string, m made) error {
-	f := d.askDestroyPlanner(ctx, node, m)
-	if f.err != nil && !d.Force {
-		return fmt.Errorf("%w\nNothing was changed. With --force, the rest is removed and this is left", f.err)
-	} else if f.err != nil {
-		p.warn(step{}, "--force will try, and go past: "+f.err.Error())
+	asked := d.askDestroyPlanner(ctx, node, m)
+	if asked.err != nil && !d.Force {
+		return fmt.Errorf("%w\nNothing was changed. With --force, the rest is removed and this is left", asked.err)
+	} else if asked.err != nil {
+		p.warn(step{}, "--force will try, and go past: "+asked.err.Error())
 	}
-	p.add(d, Operation{Node: node, Name: m.destroyName(), Runner: m.Runner, Artifact: m.Entry}, f.preview)
+	p.add(d, Operation{Node: node, Name: m.destroyName(), Runner: m.Runner, Artifact: m.Entry}, asked.preview)
 	return nil
 }
 
@@ -186,7 +186,7 @@ func (p *preview) add(d *Deployment, op Operation, planned runner.Preview) {
 // its runner knows better.
 func (p *preview) expect(d *Deployment, s step, planned *runner.Preview) {
 	known := map[model.Cell]bool{}
-	if d.keep(s, planned.Outputs) == nil {
+	if d.storeOutputs(s, planned.Outputs) == nil {
 		for name := range planned.Outputs {
 			for _, slot := range s.Outputs[name] {
 				known[slot.Cell] = true
@@ -202,7 +202,7 @@ func (p *preview) expect(d *Deployment, s step, planned *runner.Preview) {
 			delete(d.Values[cell.Entity], cell.Key)
 		}
 		if _, stored := d.Values[cell.Entity][cell.Key]; !stored || len(s.accumulated()) > 0 {
-			d.changed(cell, s)
+			d.outdateReaders(cell, s)
 		}
 	}
 }

@@ -43,11 +43,11 @@ type progress struct {
 	Linked map[string]bool `json:"linked"`
 	// Unshown is the step before which a deployment last stopped for a loss. A plan asks its runner even if it is new.
 	Unshown string `json:"unshown,omitempty"`
-	reversal
+	undoRecord
 }
 
-// reversal is what it takes to undo a node's work.
-type reversal struct {
+// undoRecord is what it takes to undo a node's work.
+type undoRecord struct {
 	// Stop is the stop operation that goes with the start that ran.
 	Stop   *model.Operation `json:"stop,omitempty"`
 	Made   []made           `json:"made,omitempty"`
@@ -67,15 +67,15 @@ type made struct {
 	Bundle string         `json:"bundle,omitempty"`
 	Entry  string         `json:"entry"`
 	Inputs map[string]any `json:"inputs"`
-	// Whole says that the step succeeded with these. A later attempt that fails does not displace them.
-	Whole bool `json:"whole,omitempty"`
+	// Succeeded says that the step succeeded with these. A later attempt that fails does not displace them.
+	Succeeded bool `json:"whole,omitempty"`
 }
 
 // origin is what a create script made its node from.
 type origin struct {
 	Inputs map[string]any `json:"inputs"`
-	// Saw holds the attributes of other nodes that it read. Its delete gets the same, to find what it made.
-	Saw attributes `json:"saw,omitempty"`
+	// Read holds the attributes of other nodes that it read. Its delete gets the same, to find what it made.
+	Read attributes `json:"saw,omitempty"`
 }
 
 func newState() *State {
@@ -102,7 +102,7 @@ func (p *progress) touched() bool { return len(p.Steps) > 0 || p.Up }
 // created is false until something has been done for the node, and while its first create has not succeeded.
 func (p *progress) created() bool {
 	i := p.madeBy(opCreate)
-	return p.touched() && (p.Steps[opCreate] != begun || len(p.Steps) > 1 || i >= 0 && p.Made[i].Whole)
+	return p.touched() && (p.Steps[opCreate] != begun || len(p.Steps) > 1 || i >= 0 && p.Made[i].Succeeded)
 }
 
 // clone returns a state whose progress and values can be changed without changing this one's.

@@ -42,20 +42,20 @@ func (d *Deployment) planStep(ctx context.Context, s step, earlier attributes) (
 	if err != nil {
 		return nil, nil // the step itself fails on this
 	}
-	d.begin(s.node)
-	f := d.askPlanner(ctx, s, inputs, true)
-	if f.err != nil {
-		return nil, d.fail(s.node, f.err)
+	d.ensureProgress(s.node)
+	asked := d.askPlanner(ctx, s, inputs, true)
+	if asked.err != nil {
+		return nil, d.fail(s.node, asked.err)
 	}
-	unshown := slices.DeleteFunc(slices.Clone(f.preview.Losses), func(loss string) bool { return slices.Contains(d.accepted[s.id()], loss) })
+	unshown := slices.DeleteFunc(slices.Clone(asked.preview.Losses), func(loss string) bool { return slices.Contains(d.accepted[s.id()], loss) })
 	if len(unshown) > 0 {
-		d.edit(s.node).Unshown = s.key()
+		d.editProgress(s.node).Unshown = s.key()
 		return nil, fmt.Errorf("%s: %s would destroy %s: %w", s.node, s.title(), d.redactor.Text(strings.Join(unshown, ", ")), ErrUnshown)
 	}
-	if d.replaces(s, f.preview) && d.replaced[s.node] == "" {
+	if d.replaces(s, asked.preview) && d.replaced[s.node] == "" {
 		return nil, fmt.Errorf("%s has to be made anew: %w", s.node, ErrUnshown)
 	}
-	return &f.preview, nil
+	return &asked.preview, nil
 }
 
 // replaces reports whether a step makes its node anew.
@@ -69,11 +69,11 @@ func (d *Deployment) replaces(s step, p runner.Preview) bool {
 func (d *Deployment) appliedAsPlanned(s step) bool {
 	p := d.Progress[s.node]
 	i := p.madeBy(s.key())
-	if i < 0 || !p.Made[i].Whole || p.Steps[s.key()] == begun {
+	if i < 0 || !p.Made[i].Succeeded || p.Steps[s.key()] == begun {
 		return false
 	}
 	applied := p.Made[i]
-	applied.Whole = false
+	applied.Succeeded = false
 	return d.stepPlans[s.id()].of == value.JSON(applied)
 }
 
@@ -89,15 +89,15 @@ func (d *Deployment) previewStep(ctx context.Context, s step) (*runner.Preview, 
 	case !deployed:
 		return d.previewNewStep(ctx, s, inputs)
 	case err == nil && unknown == nil:
-		f := d.askPlanner(ctx, s, inputs, false)
-		if f.err == nil {
-			if d.replaces(s, f.preview) && d.replaced[s.node] == "" {
-				d.replaced[s.node], d.preview.outdated = f.preview.Action, true
+		asked := d.askPlanner(ctx, s, inputs, false)
+		if asked.err == nil {
+			if d.replaces(s, asked.preview) && d.replaced[s.node] == "" {
+				d.replaced[s.node], d.preview.outdated = asked.preview.Action, true
 			}
-			return &f.preview, nil
+			return &asked.preview, nil
 		}
 		if !d.affected[s.node] || ctx.Err() != nil {
-			return nil, f.err
+			return nil, asked.err
 		}
 	}
 	d.preview.warn(s, "it cannot be planned before the operations that it waits for; if it then has a loss, deploy stops to ask")
@@ -120,27 +120,27 @@ func (d *Deployment) previewNewStep(ctx context.Context, s step, inputs map[stri
 // askPlanner plans a step, unless that was done for the same files and inputs. With retry, a failure does not count.
 func (d *Deployment) askPlanner(ctx context.Context, s step, inputs map[string]any, retry bool) *stepPlan {
 	t := d.taskFor(s, inputs)
-	f := &stepPlan{of: value.JSON(t.made)}
-	if known := d.stepPlans[s.id()]; known != nil && known.of == f.of && (known.err == nil || !retry) {
+	asked := &stepPlan{of: value.JSON(t.made)}
+	if known := d.stepPlans[s.id()]; known != nil && known.of == asked.of && (known.err == nil || !retry) {
 		return known
 	}
 	if bundle := d.bundles[s.Bundle]; bundle != nil {
-		if f.err = bundle.Save(bundleDir(d.dir, "")); f.err != nil {
-			return f
+		if asked.err = bundle.Save(bundleDir(d.dir, "")); asked.err != nil {
+			return asked
 		}
 	}
 	t.name, t.quiet = "plan of "+t.name, true
-	f.err = d.work(ctx, t, func(ctx context.Context, r runner.Runner, job runner.Job) (err error) {
+	asked.err = d.work(ctx, t, func(ctx context.Context, r runner.Runner, job runner.Job) (err error) {
 		job.Warn = func(text string) { d.locked(func() { d.warn(s.node, s.title(), text) }) }
-		f.preview, err = r.(runner.Planner).Plan(ctx, job)
+		asked.preview, err = r.(runner.Planner).Plan(ctx, job)
 		return err
 	})
-	d.hide(f.preview.Outputs, false)
-	if f.preview.Action == runner.Replace && len(f.preview.Losses) == 0 {
-		f.preview.Losses = []string{s.node}
+	d.hide(asked.preview.Outputs, false)
+	if asked.preview.Action == runner.Replace && len(asked.preview.Losses) == 0 {
+		asked.preview.Losses = []string{s.node}
 	}
-	d.stepPlans[s.id()] = f
-	return f
+	d.stepPlans[s.id()] = asked
+	return asked
 }
 
 // askDestroyPlanner plans the destruction of what a step made, once. A runner that cannot say has an empty answer.
@@ -149,16 +149,16 @@ func (d *Deployment) askDestroyPlanner(ctx context.Context, node string, m made)
 	if known := d.destroyPlans[id]; known != nil {
 		return known
 	}
-	f := &stepPlan{}
+	asked := &stepPlan{}
 	if planner, plans := d.Runners[m.Runner].(runner.DestroyPlanner); plans {
 		t := task{node: node, name: "plan of " + m.destroyName(), made: m, quiet: true}
-		f.err = d.work(ctx, t, func(ctx context.Context, _ runner.Runner, job runner.Job) (err error) {
-			f.preview, err = planner.PlanDestroy(ctx, job)
+		asked.err = d.work(ctx, t, func(ctx context.Context, _ runner.Runner, job runner.Job) (err error) {
+			asked.preview, err = planner.PlanDestroy(ctx, job)
 			return err
 		})
 	}
-	d.destroyPlans[id] = f
-	return f
+	d.destroyPlans[id] = asked
+	return asked
 }
 
 // prefetch plans the deployed steps side by side, with the values that they have now. The preview, which goes through

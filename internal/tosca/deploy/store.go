@@ -28,10 +28,10 @@ const stateFile = "instance.json"
 type change struct {
 	// Of Steps and Linked, Progress holds only the entries that differ, with zero values for those that are gone.
 	Progress map[string]*progress `json:"progress,omitempty"`
-	// SameReversal holds the nodes of Progress whose reversal, which may be large, is left out since it is unchanged.
-	SameReversal map[string]bool `json:"same_reversal,omitempty"`
-	Values       attributes      `json:"values,omitempty"`
-	Secrets      value.Secrets   `json:"secrets,omitempty"`
+	// SameUndo holds the nodes of Progress whose undoRecord, which may be large, is left out since it is unchanged.
+	SameUndo map[string]bool `json:"same_reversal,omitempty"`
+	Values   attributes      `json:"values,omitempty"`
+	Secrets  value.Secrets   `json:"secrets,omitempty"`
 }
 
 func (c change) applyTo(s *State) {
@@ -42,8 +42,8 @@ func (c change) applyTo(s *State) {
 		}
 		if old := s.Progress[id]; old != nil {
 			p.Steps, p.Linked = patch(old.Steps, p.Steps), patch(old.Linked, p.Linked)
-			if c.SameReversal[id] {
-				p.reversal = old.reversal
+			if c.SameUndo[id] {
+				p.undoRecord = old.undoRecord
 			}
 		}
 		s.Progress[id] = p
@@ -190,10 +190,10 @@ func (w *store) append(s *State) error {
 		differing := *p
 		differing.Steps, differing.Linked = difference(old.Steps, p.Steps), difference(old.Linked, p.Linked)
 		old.Steps, old.Linked = patch(old.Steps, differing.Steps), patch(old.Linked, differing.Linked)
-		if reflect.DeepEqual(old.reversal, p.reversal) {
-			differing.reversal, c.SameReversal[id] = reversal{}, true
+		if reflect.DeepEqual(old.undoRecord, p.undoRecord) {
+			differing.undoRecord, c.SameUndo[id] = undoRecord{}, true
 		}
-		old.reversal, old.Made = p.reversal, slices.Clone(p.Made)
+		old.undoRecord, old.Made = p.undoRecord, slices.Clone(p.Made)
 		c.Progress[id] = &differing
 	}
 	for entity := range w.entities {

@@ -14,8 +14,8 @@ import (
 	"terraform.local/nubes/internal/tosca/runner"
 )
 
-// tearDown takes down the nodes that must go and trims the others, each before those that it waits for.
-func (d *Deployment) tearDown(ctx context.Context, next layout) error {
+// removeObsolete removes the nodes that must go, and the obsolete steps of the others, each before those that it waits for.
+func (d *Deployment) removeObsolete(ctx context.Context, next layout) error {
 	d.findRemovals(next)
 	dependents := map[*model.Node][]*model.Node{}
 	for _, n := range d.Model.Nodes {
@@ -27,14 +27,14 @@ func (d *Deployment) tearDown(ctx context.Context, next layout) error {
 	slices.Reverse(backwards)
 	return d.each(ctx, backwards, func(n *model.Node) []*model.Node { return dependents[n] }, func(n *model.Node) error {
 		if d.removing[n.ID] {
-			return d.takeDown(ctx, n)
+			return d.removeNode(ctx, n)
 		}
-		return d.trim(ctx, n, next.nodes[n.ID])
+		return d.removeObsoleteSteps(ctx, n, next.nodes[n.ID])
 	})
 }
 
-// trim undoes what a node that stays has no more: relationships, and steps that made something.
-func (d *Deployment) trim(ctx context.Context, n *model.Node, successor *indexedNode) error {
+// removeObsoleteSteps undoes what a node that stays has no more: relationships, and steps that made something.
+func (d *Deployment) removeObsoleteSteps(ctx context.Context, n *model.Node, successor *indexedNode) error {
 	p := d.Progress[n.ID]
 	if p == nil {
 		return nil
@@ -58,9 +58,9 @@ func (d *Deployment) trim(ctx context.Context, n *model.Node, successor *indexed
 	for _, s := range slices.Backward(d.nodes[n.ID].steps) {
 		op := next[s.key()]
 		if op == nil || unlinked[s.relationship] {
-			d.withdraw(s, successor)
+			d.undoAccumulation(s, successor)
 		} else if d.moves(s.Operation, op) {
-			d.edit(n.ID).outdate(s)
+			d.editProgress(n.ID).outdate(s)
 		}
 		if i := p.madeBy(s.key()); i >= 0 && (op == nil || op.Runner != p.Made[i].Runner) {
 			if err := d.destroy(ctx, n.ID, p.Made[i]); err != nil {
@@ -68,7 +68,7 @@ func (d *Deployment) trim(ctx context.Context, n *model.Node, successor *indexed
 			}
 		}
 	}
-	maps.DeleteFunc(d.edit(n.ID).Steps, func(key, _ string) bool {
+	maps.DeleteFunc(d.editProgress(n.ID).Steps, func(key, _ string) bool {
 		return next[key] == nil && !strings.HasPrefix(key, callerPrefix(deployWorkflow))
 	})
 	return nil
@@ -95,26 +95,26 @@ func (d *Deployment) unlink(ctx context.Context, n *model.Node, r *model.Relatio
 					return err
 				}
 			}
-			delete(d.edit(id).Steps, key)
+			delete(d.editProgress(id).Steps, key)
 		}
 	}
-	delete(d.edit(n.ID).Linked, r.ID)
+	delete(d.editProgress(n.ID).Linked, r.ID)
 	delete(d.editValues(r.ID), r.ID)
 	return nil
 }
 
-// takeDown undoes as much of a node's lifecycle as has begun.
-func (d *Deployment) takeDown(ctx context.Context, n *model.Node) error {
+// removeNode undoes as much of a node's lifecycle as has begun.
+func (d *Deployment) removeNode(ctx context.Context, n *model.Node) error {
 	if d.Progress[n.ID] == nil {
 		return nil
 	}
-	if err := d.dismantle(ctx, n); err != nil {
+	if err := d.undoLifecycle(ctx, n); err != nil {
 		return err
 	}
 	return d.forget(ctx, n)
 }
 
-func (d *Deployment) dismantle(ctx context.Context, n *model.Node) error {
+func (d *Deployment) undoLifecycle(ctx context.Context, n *model.Node) error {
 	for _, r := range slices.Backward(n.Relationships) {
 		if d.Progress[n.ID].Linked[r.ID] {
 			if err := d.unlink(ctx, n, r); err != nil {
@@ -122,10 +122,10 @@ func (d *Deployment) dismantle(ctx context.Context, n *model.Node) error {
 			}
 		}
 	}
-	if err := d.stop(ctx, own(n, opStop)); err != nil {
+	if err := d.stop(ctx, nodeStep(n, opStop)); err != nil {
 		return err
 	}
-	return d.deleteNode(ctx, own(n, opDelete))
+	return d.deleteNode(ctx, nodeStep(n, opDelete))
 }
 
 func (p *progress) mayBeRunning() bool { return p.Running || p.Steps[opStart] == begun }
@@ -139,15 +139,15 @@ func (d *Deployment) stop(ctx context.Context, s step) error {
 
 // deleteNode runs a node's delete, and destroys what its modules and services made.
 func (d *Deployment) deleteNode(ctx context.Context, del step) error {
-	p := d.edit(del.node)
+	p := d.editProgress(del.node)
 	// What a create made before it failed is removed if that can be done, but does not hold up a mended one.
-	halfMade := p.Steps[opCreate] == begun && d.recreated[del.node]
+	createFailed := p.Steps[opCreate] == begun && d.recreated[del.node]
 	if p.touched() && !p.deleting() {
 		p.Steps[opDelete] = stale
 	}
 	p.Up, p.Running = false, false
 	if del.Operation != nil && !del.Runner.Declarative() && p.touched() && p.due(del) {
-		if err := d.undo(ctx, del, call{during: "deleting", after: "deleting"}, halfMade); err != nil {
+		if err := d.undo(ctx, del, call{during: "deleting", after: "deleting"}, createFailed); err != nil {
 			return err
 		}
 	}
@@ -166,7 +166,7 @@ func (d *Deployment) undo(ctx context.Context, s step, c call, mayNotExist bool)
 		return nil // the address may be another machine's by now
 	}
 	if o := d.Progress[s.node].Origin; o != nil {
-		c.earlier = o.Saw
+		c.earlier = o.Read
 	}
 	c.undoes = true
 	return d.tolerate(ctx, s.node, d.perform(ctx, s, c), gone || mayNotExist)
@@ -200,7 +200,7 @@ func (d *Deployment) destroy(ctx context.Context, node string, m made) error {
 	} else if err := d.destroyNow(ctx, node, m); err != nil {
 		return err
 	}
-	p := d.edit(node)
+	p := d.editProgress(node)
 	p.Made = slices.DeleteFunc(p.Made, func(other made) bool { return other.Step == m.Step })
 	delete(p.Steps, m.Step)
 	return d.save()
@@ -255,7 +255,7 @@ func (d *Deployment) forget(ctx context.Context, n *model.Node) error {
 	} else if d.Progress[n.ID].touched() && !d.hostGone[n.ID] && !d.abandoned[n.ID] {
 		d.cleanHost(ctx, n)
 	}
-	d.edit(n.ID)
+	d.editProgress(n.ID)
 	delete(d.Progress, n.ID)
 	delete(d.editValues(n.ID), n.ID)
 	if d.preview != nil {

@@ -45,7 +45,7 @@ func desiredBy(services *catalog.Catalog, job runner.Job) (*plan.Desired, error)
 	deletes := take("delete_on_destroy")
 	desired := &plan.Desired{
 		Type: t, Values: plan.Values{}, Adopt: take("adopt_existing_on_create") == "true",
-		Policy: plan.Policy{Keep: take("keep_on_destroy") == "true", Delete: deletes == "true", Spare: deletes == "false"},
+		Policy: plan.Policy{Keep: take("keep_on_destroy") == "true", Delete: deletes == "true", KeepData: deletes == "false"},
 	}
 	if desired.Policy.Keep && desired.Policy.Delete {
 		return nil, errors.New("keep_on_destroy and delete_on_destroy are both set; choose one")

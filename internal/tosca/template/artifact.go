@@ -25,7 +25,7 @@ func (f *File) artifacts(n *yamlfile.Node, inherited map[string]*Artifact) map[s
 	}
 	all := extended(inherited)
 	for _, e := range f.section(n, "artifacts") {
-		if f.strict() && e.Value.IsScalar() {
+		if f.isV2() && e.Value.IsScalar() {
 			f.errorf(e.Pos, "artifact %q has no type%swrite { type: TYPE, file: %s }", e.Name, inV2, e.Value.Text)
 		}
 		all[e.Name] = f.artifact(e.Value)
@@ -34,31 +34,31 @@ func (f *File) artifacts(n *yamlfile.Node, inherited map[string]*Artifact) map[s
 }
 
 func (f *File) artifact(n *yamlfile.Node) *Artifact {
-	if len(n.Entries) == 1 && n.Entries[0].Value.Get("file") != nil && !f.strict() {
+	if len(n.Entries) == 1 && n.Entries[0].Value.Get("file") != nil && !f.isV2() {
 		n = n.Entries[0].Value // an inline definition under a name
 	}
 	if !n.IsScalar() {
 		f.object(n, "an artifact", f.keys(artifactKeys)...)
 	}
-	a := &Artifact{Pos: n.Pos, Type: f.resolve(ArtifactType, n.Get("type")), File: f.text(short(n, "file"), "file"), Dir: f.Path.Dir()}
+	a := &Artifact{Pos: n.Pos, Type: f.resolve(ArtifactType, n.Get("type")), File: f.text(shortForm(n, "file"), "file"), Dir: f.Path.Dir()}
 	if a.File == "" {
 		f.errorf(n.Pos, "the artifact has no file")
 	}
 	a.Remote = n.Get("repository") != nil || strings.Contains(a.File, "://")
-	if e := n.Entry("deploy_path"); e != nil && !f.strict() {
+	if e := n.Entry("deploy_path"); e != nil && !f.isV2() {
 		f.problems.Warnf(e.Pos, "deploy_path has no effect: nothing copies the file there; pass it to a script with get_artifact")
 	}
 	if e := n.Entry("checksum"); e != nil {
 		f.problems.Warnf(e.Pos, "checksum has no effect: the file is used as it is")
 	}
-	if f.strict() && n.Is(yamlfile.Map) {
+	if f.isV2() && n.Is(yamlfile.Map) {
 		f.checkArtifact(n)
 	}
 	if a.Type != nil {
 		f.postpone(func() {
 			assigned := f.assignments(n.Get("properties"), property, a.Type.Properties, a.Type)
 			for name, def := range a.Type.Properties {
-				if _, given := assigned[name]; f.strict() && !given && def.Required && def.Default().Unset() {
+				if _, given := assigned[name]; f.isV2() && !given && def.Required && def.Default().Unset() {
 					f.errorf(n.Pos, "the artifact lacks the required property %q", name)
 				}
 			}

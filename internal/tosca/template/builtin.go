@@ -74,7 +74,7 @@ type check func(args []Operand, want *Schema) (value.Kind, *Schema, error)
 func fixed(result *Schema, types ...*Schema) check {
 	return func(args []Operand, _ *Schema) (value.Kind, *Schema, error) {
 		for i, arg := range args {
-			if s := types[min(i, len(types)-1)]; !s.takes(arg.schema()) {
+			if s := types[min(i, len(types)-1)]; !s.acceptsV2(arg.schema()) {
 				return "", nil, fmt.Errorf("argument %d must have type %s, but has type %s", i+1, s, arg.schema())
 			}
 		}

@@ -28,7 +28,7 @@ func (f *File) filter(n *yamlfile.Node) *Filter {
 	if n.IsNull() {
 		return nil
 	}
-	if f.strict() {
+	if f.isV2() {
 		return &Filter{Conditions: f.conditions(n, "a filter")}
 	}
 	f.object(n, "a node filter", "properties", "capabilities")
@@ -44,7 +44,7 @@ func (f *File) filter(n *yamlfile.Node) *Filter {
 // refineFilter returns the filter that follows from an inherited one, which it replaces or, in TOSCA 2.0, adds to.
 func (f *File) refineFilter(n *yamlfile.Node, inherited *Filter) *Filter {
 	filter := f.filter(n)
-	if filter != nil && inherited != nil && f.strict() {
+	if filter != nil && inherited != nil && f.isV2() {
 		return &Filter{inherited.Clauses, slices.Concat(inherited.Conditions, filter.Conditions)}
 	}
 	return cmp.Or(filter, inherited)

@@ -27,14 +27,14 @@ func (f *File) within(part *findings, read func()) {
 // postpone makes a check once every type is complete.
 func (f *File) postpone(check func()) {
 	part := f.findings
-	f.later = append(f.later, func() { f.within(part, check) })
+	f.postponed = append(f.postponed, func() { f.within(part, check) })
 }
 
-func (f *File) catchUp() {
-	for i := 0; i < len(f.later); i++ { //nolint:intrange // a check may add more
-		f.later[i]()
+func (f *File) runPostponed() {
+	for i := 0; i < len(f.postponed); i++ { //nolint:intrange // a check may add more
+		f.postponed[i]()
 	}
-	f.later = nil
+	f.postponed = nil
 }
 
 // Problems returns the findings about the file and its imports. If the file has a topology, an error in a type that
@@ -45,7 +45,7 @@ func (f *File) Problems() *source.Problems {
 	used := sync.OnceValue(func() map[*Type]bool { return usedBy(files) })
 	for _, file := range files {
 		all.Add(file.own.problems.Sorted()...)
-		lenient := f.Topology != nil && (file != f || !f.strict())
+		lenient := f.Topology != nil && (file != f || !f.isV2())
 		for _, t := range file.declared {
 			for _, problem := range t.problems.Sorted() {
 				if problem.Severity == source.Error && lenient && !used()[t] {

@@ -63,7 +63,7 @@ func unresolved(value.Expr) (Operand, error) { return Unknown, nil }
 // Evaluate reduces the formula as far as its resolver allows. What it reports as wrong is unknown.
 func (f *Formula) Evaluate(resolve Resolver, problems *source.Problems) Operand {
 	result := Reduce(f.Expr, f.want, resolve, problems)
-	if !f.want.takes(result.schema()) {
+	if !f.want.acceptsV2(result.schema()) {
 		problems.Errorf(f.Pos(), "%s: expected a value of type %s, but %s gives one of type %s", f.name, f.want, f.Expr.Function, result.schema())
 		return Unknown
 	}
@@ -153,8 +153,8 @@ func (r valueReader) formula(n *yamlfile.Node, want *Schema, name string) *Formu
 	return formula
 }
 
-// strictCall reads a call of TOSCA 2.0 within a formula.
-func (r valueReader) strictCall(n *yamlfile.Node, of string) value.Expr {
+// callV2 reads a call of TOSCA 2.0 within a formula.
+func (r valueReader) callV2(n *yamlfile.Node, of string) value.Expr {
 	if len(n.Entries) > 1 {
 		return r.fail(n, of, "malformed function: a key that begins with $ must be the only one of its map; for a plain key, write $$")
 	}

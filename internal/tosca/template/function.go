@@ -64,12 +64,12 @@ func (f *File) function(name string, at yamlfile.Pos) *function {
 }
 
 func (f *File) defineFunctions(n *yamlfile.Node) {
-	if !f.strict() {
+	if !f.isV2() {
 		return
 	}
 	for _, e := range f.entries(n, "functions") {
 		f.object(e.Value, "function "+e.Name, "signatures")
-		def, list := f.functions[e.Name], f.need(e.Value, "signatures", "function", e)
+		def, list := f.functions[e.Name], f.require(e.Value, "signatures", "function", e)
 		if list.Is(yamlfile.List) && len(list.Items) == 0 {
 			f.errorf(list.Pos, "function %q needs at least one signature", e.Name)
 		}
@@ -117,7 +117,7 @@ func (s signature) match(args []Operand) error {
 	}
 	for i := 0; i < len(args) && len(s.arguments) > 0; i++ {
 		want := s.arguments[min(i, len(s.arguments)-1)]
-		if !want.takes(args[i].schema()) {
+		if !want.acceptsV2(args[i].schema()) {
 			return fmt.Errorf("argument %d must have type %s, but has type %s", i+1, want, args[i].schema())
 		}
 		var problems source.Problems

@@ -16,20 +16,20 @@ import (
 
 // The methods here take a YAML node for one shape. They report any other and go on as if it were absent.
 
-// strict reports whether the file is in TOSCA 2.0, which has one spelling for each thing and converts no value.
-func (f *File) strict() bool { return f.Version == V2 }
+// isV2 reports whether the file is in TOSCA 2.0, which has one spelling for each thing and converts no value.
+func (f *File) isV2() bool { return f.Version == V2 }
 
 // keySet holds the keys of a map in the Simple Profile and in TOSCA 2.0.
-type keySet struct{ simple, strict []string }
+type keySet struct{ simple, v2 []string }
 
 // keys takes three lists of words: the keys of both grammars, of the Simple Profile alone, and of 2.0 alone.
-func keys(both, simple, strict string) keySet {
-	return keySet{strings.Fields(both + " " + simple), strings.Fields(both + " " + strict)}
+func keys(both, simple, v2 string) keySet {
+	return keySet{strings.Fields(both + " " + simple), strings.Fields(both + " " + v2)}
 }
 
 func (f *File) keys(set keySet) []string {
-	if f.strict() {
-		return set.strict
+	if f.isV2() {
+		return set.v2
 	}
 	return set.simple
 }
@@ -40,7 +40,7 @@ func (f *File) errorf(at yamlfile.Pos, format string, args ...any) {
 
 // tolerate reports what the Simple Profile lets pass and TOSCA 2.0 does not.
 func (f *File) tolerate(at yamlfile.Pos, format string, args ...any) {
-	if f.strict() {
+	if f.isV2() {
 		f.errorf(at, format, args...)
 	} else {
 		f.problems.Warnf(at, format, args...)
@@ -51,9 +51,9 @@ func (f *File) tolerate(at yamlfile.Pos, format string, args ...any) {
 func (f *File) entries(n *yamlfile.Node, what string) []yamlfile.Entry {
 	all := f.pairs(n, what)
 	for _, e := range all {
-		if e.Key != nil && (f.strict() || e.Key.Kind >= yamlfile.List) {
+		if e.Key != nil && (f.isV2() || e.Key.Kind >= yamlfile.List) {
 			f.errorf(e.Pos, "a name in %s must be a string, but %s is %s", what, e.Name, e.Key.Kind)
-		} else if e.Name == "" && f.strict() {
+		} else if e.Name == "" && f.isV2() {
 			f.errorf(e.Pos, "a name in %s is empty", what)
 		}
 	}
@@ -83,12 +83,12 @@ func (f *File) items(n *yamlfile.Node, what string) []*yamlfile.Node {
 
 // sequence reads a list of maps as their members in order. The Simple Profile accepts one map in its place.
 func (f *File) sequence(n *yamlfile.Node, what string) []yamlfile.Entry {
-	if n.Is(yamlfile.Map) && !f.strict() {
+	if n.Is(yamlfile.Map) && !f.isV2() {
 		return n.Entries
 	}
 	var all []yamlfile.Entry
 	for _, item := range f.items(n, what) {
-		if f.strict() && len(item.Entries) > 1 {
+		if f.isV2() && len(item.Entries) > 1 {
 			f.errorf(item.Entries[1].Pos, "an item of %s has one key, its name; indent %s further, or give it a dash of its own", what, item.Entries[1].Name)
 		}
 		all = append(all, f.entries(item, "an item of "+what)...)
@@ -98,7 +98,7 @@ func (f *File) sequence(n *yamlfile.Node, what string) []yamlfile.Entry {
 
 // section reads a map, which in the Simple Profile may be written as a list of maps.
 func (f *File) section(n *yamlfile.Node, what string) []yamlfile.Entry {
-	if f.strict() {
+	if f.isV2() {
 		return f.entries(n, what)
 	}
 	return f.sequence(n, what)
@@ -108,7 +108,7 @@ func (f *File) section(n *yamlfile.Node, what string) []yamlfile.Entry {
 func (f *File) unique(entries []yamlfile.Entry, what string) []yamlfile.Entry {
 	first := map[string]yamlfile.Pos{}
 	for _, e := range entries {
-		if at, repeated := first[e.Name]; repeated && f.strict() {
+		if at, repeated := first[e.Name]; repeated && f.isV2() {
 			f.errorf(e.Pos, "%s %q is defined twice; the first is on line %d", what, e.Name, at.Line)
 		}
 		first[e.Name] = e.Pos
@@ -118,7 +118,7 @@ func (f *File) unique(entries []yamlfile.Entry, what string) []yamlfile.Entry {
 
 // names reads a list of scalars. The Simple Profile accepts one scalar in its place.
 func (f *File) names(n *yamlfile.Node, what string) []*yamlfile.Node {
-	if n.IsScalar() && !f.strict() {
+	if n.IsScalar() && !f.isV2() {
 		return []*yamlfile.Node{n}
 	}
 	return slices.DeleteFunc(slices.Clone(f.items(n, what)), func(item *yamlfile.Node) bool {
@@ -148,7 +148,7 @@ func (f *File) text(n *yamlfile.Node, what string) string {
 }
 
 func (f *File) isText(n *yamlfile.Node) bool {
-	return n.Is(yamlfile.String) || n.IsScalar() && !f.strict()
+	return n.Is(yamlfile.String) || n.IsScalar() && !f.isV2()
 }
 
 // flag reads a key that is true or false.
@@ -163,8 +163,8 @@ func (f *File) flag(n *yamlfile.Node, what string) bool {
 func (f *File) object(n *yamlfile.Node, what string, keys ...string) {
 	for _, e := range f.entries(n, what) {
 		switch common := e.Name == "description" || e.Name == "metadata"; {
-		case !slices.Contains(keys, e.Name) && (!common || !f.strict()):
-			f.errorf(e.Pos, "unknown key %q in %s%s", e.Name, what, cmp.Or(f.keyHabit(e.Name, keys), suggest.Hint(e.Name, keys)))
+		case !slices.Contains(keys, e.Name) && (!common || !f.isV2()):
+			f.errorf(e.Pos, "unknown key %q in %s%s", e.Name, what, cmp.Or(f.oldKeyHint(e.Name, keys), suggest.Hint(e.Name, keys)))
 		case e.Name == "description":
 			f.text(e.Value, e.Name)
 		case e.Name == "metadata":
@@ -173,8 +173,8 @@ func (f *File) object(n *yamlfile.Node, what string, keys ...string) {
 	}
 }
 
-// need returns a key that the definition of a named thing must have.
-func (f *File) need(body *yamlfile.Node, key, what string, owner yamlfile.Entry) *yamlfile.Node {
+// require returns a key that the definition of a named thing must have.
+func (f *File) require(body *yamlfile.Node, key, what string, owner yamlfile.Entry) *yamlfile.Node {
 	n := body.Get(key)
 	if n.IsNull() && (body.IsNull() || body.Is(yamlfile.Map)) {
 		f.errorf(owner.Pos, "%s %q has no %s", what, owner.Name, key)
@@ -182,8 +182,8 @@ func (f *File) need(body *yamlfile.Node, key, what string, owner yamlfile.Entry)
 	return n
 }
 
-// short returns a node that is a scalar, and otherwise its member under key.
-func short(n *yamlfile.Node, key string) *yamlfile.Node {
+// shortForm returns a node that is a scalar, and otherwise its member under key.
+func shortForm(n *yamlfile.Node, key string) *yamlfile.Node {
 	if n.IsScalar() {
 		return n
 	}
@@ -205,7 +205,7 @@ func (o Occurrences) String() string {
 // occurrences reads that key of a definition, or in 2.0 its count_range.
 func (f *File) occurrences(body *yamlfile.Node, inherited Occurrences) Occurrences {
 	key := "occurrences"
-	if f.strict() {
+	if f.isV2() {
 		key = "count_range"
 	}
 	n := body.Get(key)

@@ -54,7 +54,7 @@ func (f *File) groups(t *Topology, n *yamlfile.Node) {
 func (f *File) group(t *Topology, e yamlfile.Entry, kind Kind, membersKey string) *Group {
 	what := strings.TrimSuffix(kind.String(), " type")
 	f.object(e.Value, what+" "+e.Name, f.keys(groupKeys[kind])...)
-	g := &Group{Name: e.Name, Pos: e.Pos, Type: f.resolve(kind, f.need(e.Value, "type", what, e))}
+	g := &Group{Name: e.Name, Pos: e.Pos, Type: f.resolve(kind, f.require(e.Value, "type", what, e))}
 	if g.Type == nil {
 		return nil
 	}
@@ -104,16 +104,16 @@ func (f *File) triggers(n *yamlfile.Node, inherited map[string]yamlfile.Pos) map
 	for _, e := range f.section(n, "triggers") {
 		_, redefined := all[e.Name]
 		all[e.Name] = e.Pos
-		if !f.strict() {
+		if !f.isV2() {
 			continue
 		}
 		if redefined {
 			f.errorf(e.Pos, "trigger %q is inherited, and cannot be changed", e.Name)
 		}
 		f.object(e.Value, "trigger "+e.Name, "event", "condition", "action")
-		f.text(f.need(e.Value, "event", "trigger", e), "event")
+		f.text(f.require(e.Value, "event", "trigger", e), "event")
 		f.conditions(e.Value.Get("condition"), "condition")
-		for _, a := range f.sequence(f.need(e.Value, "action", "trigger", e), "action") {
+		for _, a := range f.sequence(f.require(e.Value, "action", "trigger", e), "action") {
 			f.activity(a)
 		}
 	}

@@ -15,7 +15,7 @@ var importKeys = keys("repository", "file namespace_uri namespace_prefix", "url 
 func (f *File) importItems() []*yamlfile.Node {
 	var items []*yamlfile.Node
 	for _, item := range f.items(f.root.Get("imports"), "imports") {
-		if len(item.Entries) == 1 && !f.strict() && !item.HasOnly(importKeys.simple...) {
+		if len(item.Entries) == 1 && !f.isV2() && !item.HasOnly(importKeys.simple...) {
 			item = item.Entries[0].Value
 		}
 		items = append(items, item)
@@ -32,31 +32,31 @@ func (emptyFS) Open(string) (fs.File, error) { return nil, fs.ErrNotExist }
 // follow opens an import. Files may import each other, since no type is read before all are open.
 func (l *Loader) follow(f *File, item *yamlfile.Node) {
 	key, prefix := "file", f.prefixKey()
-	if f.strict() {
+	if f.isV2() {
 		key = "url"
 	}
 	if !item.IsScalar() {
 		f.object(item, "an import", f.keys(importKeys)...)
 	}
-	name, profile, repository := short(item, key), item.Get("profile"), item.Get("repository")
+	name, profile, repository := shortForm(item, key), item.Get("profile"), item.Get("repository")
 	if repository != nil {
 		f.postpone(func() { f.checkRepository(repository) })
 	}
 	var file *File
 	var err error
 	switch {
-	case f.strict() && name.IsNull() == profile.IsNull():
+	case f.isV2() && name.IsNull() == profile.IsNull():
 		f.errorf(item.Pos, "an import has either a url or a profile")
-	case !f.strict() && !name.IsScalar():
+	case !f.isV2() && !name.IsScalar():
 		f.errorf(item.Pos, "the import has no file")
 	case l.depth > source.MaxDepth:
 		f.errorf(item.Pos, "imports are nested deeper than the limit of %d levels", source.MaxDepth)
-	case f.strict() && repository != nil && (name.IsNull() || strings.Contains(name.Text, "://")):
+	case f.isV2() && repository != nil && (name.IsNull() || strings.Contains(name.Text, "://")):
 		f.errorf(repository.Pos, "a repository goes only with a url that is a path within it")
 	case name.IsNull():
 		name = profile
 		file, err = l.findProfile(f, f.text(profile, "profile"))
-	case f.strict() && repository == nil && strings.HasPrefix(name.Text, "/"):
+	case f.isV2() && repository == nil && strings.HasPrefix(name.Text, "/"):
 		file, err = l.find(l.Root, name.Text[1:], false)
 	default:
 		file, err = l.find(f.Path.Dir(), f.text(name, key), repository != nil)

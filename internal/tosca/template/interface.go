@@ -52,7 +52,7 @@ type OutputMapping struct {
 
 // Fits returns why the output cannot be stored in an attribute, or nil.
 func (m OutputMapping) Fits(attribute *Parameter) error {
-	if m.Schema == nil || attribute.takes(m.Schema) {
+	if m.Schema == nil || attribute.acceptsV2(m.Schema) {
 		return nil
 	}
 	return fmt.Errorf("it has type %s, but attribute %q has type %s", m.Schema, attribute.Name, &attribute.Schema)
@@ -85,10 +85,10 @@ func (f *File) interfaces(n *yamlfile.Node, inherited map[string]*Interface, whe
 		t := f.narrowed(InterfaceType, e.Value.Get("type"), copyOf(base).Type)
 		switch {
 		case base != nil:
-		case f.strict() && where == inTemplate:
+		case f.isV2() && where == inTemplate:
 			f.errorf(e.Pos, "the type has no interface %q%s", name, Hint(name, inherited))
-		case f.strict():
-			f.need(e.Value, "type", "interface", e)
+		case f.isV2():
+			f.require(e.Value, "type", "interface", e)
 		case e.Value.Get("type") == nil:
 			// Early templates name an interface by its type.
 			t = f.lookup(InterfaceType, &yamlfile.Node{Pos: e.Pos, Text: name})
@@ -121,7 +121,7 @@ func retyped(base *Interface, t *Type) *Interface {
 
 var interfaceKeys = []string{"type", "derived_from", "version", "metadata", "description", "inputs", "operations", "notifications"}
 
-var strictInterfaceKeys = [...][]string{
+var interfaceKeysV2 = [...][]string{
 	inInterfaceType: {"derived_from", "version", "inputs", "operations", "notifications"},
 	inType:          {"type", "inputs", "operations", "notifications"},
 	inTemplate:      {"inputs", "operations", "notifications"},
@@ -139,12 +139,12 @@ func (f *File) refineInterface(name string, body *yamlfile.Node, inherited *Inte
 		result.Operations[e.Name] = f.operation(e, result.Operations[e.Name], result.Inputs, where)
 	}
 	for _, e := range f.entries(body.Get("notifications"), "notifications") {
-		if f.strict() && result.notifications[e.Name] == nil && result.Type != nil && where != inInterfaceType {
+		if f.isV2() && result.notifications[e.Name] == nil && result.Type != nil && where != inInterfaceType {
 			f.errorf(e.Pos, "interface %s has no notification %q%s", name, e.Name, Hint(e.Name, result.notifications))
 		}
 		result.notifications = extended(result.notifications)
 		result.notifications[e.Name] = f.operation(e, result.notifications[e.Name], nil, where)
-		if !short(e.Value, "implementation").IsNull() {
+		if !shortForm(e.Value, "implementation").IsNull() {
 			f.problems.Warnf(e.Pos, "the implementation of notification %q never runs: nothing listens for notifications", e.Name)
 		}
 	}
@@ -154,7 +154,7 @@ func (f *File) refineInterface(name string, body *yamlfile.Node, inherited *Inte
 // bareOperations returns the operations that stand directly under an interface, as they did before 1.3.
 func (f *File) bareOperations(name string, body *yamlfile.Node, i *Interface, where place) []yamlfile.Entry {
 	isKey := func(e yamlfile.Entry) bool { return slices.Contains(interfaceKeys, e.Name) }
-	if !f.strict() {
+	if !f.isV2() {
 		return slices.DeleteFunc(slices.Clone(f.entries(body, "interface "+name)), isKey)
 	}
 	rest := copyOf(body)
@@ -165,7 +165,7 @@ func (f *File) bareOperations(name string, body *yamlfile.Node, i *Interface, wh
 		}
 		return bare
 	})
-	f.object(rest, "interface "+name, strictInterfaceKeys[where]...)
+	f.object(rest, "interface "+name, interfaceKeysV2[where]...)
 	return nil
 }
 
@@ -175,7 +175,7 @@ func (f *File) isClosed(i *Interface, operation string, where place) bool {
 	switch {
 	case i.Type == nil || where == inInterfaceType:
 		return false
-	case f.strict():
+	case f.isV2():
 		return operation != "modify" || !i.Type.Is(Normative(InterfaceType, "Standard")) // which has that one in 2.0
 	}
 	return where == inTemplate || i.Type.file.isNormative() && len(i.Type.operations.Operations) > 0
@@ -186,8 +186,8 @@ func (f *File) operation(e yamlfile.Entry, inherited *Operation, shared map[stri
 	if !body.IsScalar() {
 		f.object(body, "operation "+e.Name, "description", "implementation", "inputs", "outputs")
 	}
-	implementation := short(body, "implementation")
-	if f.strict() && where == inInterfaceType && !implementation.IsNull() {
+	implementation := shortForm(body, "implementation")
+	if f.isV2() && where == inInterfaceType && !implementation.IsNull() {
 		f.errorf(implementation.Pos, "an interface type cannot have an implementation; give it in a node or relationship type")
 	}
 	op.Implementation = cmp.Or(f.implementation(implementation), op.Implementation)
@@ -198,7 +198,7 @@ func (f *File) operation(e yamlfile.Entry, inherited *Operation, shared map[stri
 		}
 	}
 	for _, output := range f.entries(body.Get("outputs"), "outputs") {
-		if f.strict() && output.Value.Is(yamlfile.Map) {
+		if f.isV2() && output.Value.Is(yamlfile.Map) {
 			op.outputTypes = extended(op.outputTypes)
 			op.outputTypes[output.Name] = f.outputType(output, op.outputTypes[output.Name])
 		}
@@ -214,7 +214,7 @@ func (f *File) operation(e yamlfile.Entry, inherited *Operation, shared map[stri
 // outputType reads the definition of an output in TOSCA 2.0.
 func (f *File) outputType(e yamlfile.Entry, inherited *Schema) *Schema {
 	body, s := e.Value, copyOf(inherited)
-	f.object(body, "output "+e.Name, append([]string{"mapping"}, parameterKeys.strict...)...)
+	f.object(body, "output "+e.Name, append([]string{"mapping"}, parameterKeys.v2...)...)
 	if body.Get("value") != nil && body.Get("mapping") != nil {
 		f.errorf(e.Pos, "output %q has either a value or a mapping, not both", e.Name)
 	}
@@ -229,7 +229,7 @@ func (f *File) outputMapping(e yamlfile.Entry, inherited OutputMapping, where pl
 			return inherited, false // a definition alone
 		}
 	}
-	mapping := OutputMapping{Pos: e.Pos, Walks: f.strict()}
+	mapping := OutputMapping{Pos: e.Pos, Walks: f.isV2()}
 	for _, step := range f.items(path, "an output mapping") {
 		if !step.IsScalar() {
 			f.errorf(step.Pos, "an item of an output mapping must be a name, but is %s", step.Kind)
@@ -239,9 +239,9 @@ func (f *File) outputMapping(e yamlfile.Entry, inherited OutputMapping, where pl
 	switch {
 	case len(mapping.Path) < 2:
 		f.errorf(e.Pos, "output %q must name an attribute, as in [SELF, %[1]s]", e.Name)
-	case f.strict() && where == inInterfaceType:
+	case f.isV2() && where == inInterfaceType:
 		f.errorf(e.Pos, "an interface type cannot map an output to an attribute; do that in a node or relationship type")
-	case f.strict() && retiredSubjects[mapping.Path[0]] != "":
+	case f.isV2() && retiredSubjects[mapping.Path[0]] != "":
 		f.errorf(path.Pos, "a path does not begin with %s%swrite %s", mapping.Path[0], inV2, retiredSubjects[mapping.Path[0]])
 	case inherited.Walks && !slices.Equal(inherited.Path, mapping.Path):
 		f.errorf(e.Pos, "output %q is mapped already, at %s, which cannot be changed", e.Name, inherited.Pos)
@@ -259,7 +259,7 @@ func (f *File) implementation(n *yamlfile.Node) *Implementation {
 		return &Implementation{Primary: f.artifact(n)}
 	}
 	f.object(n, "an implementation", "primary", "dependencies", "timeout", "operation_host")
-	if n.Get("primary").IsNull() && f.strict() && n.Get("dependencies") != nil {
+	if n.Get("primary").IsNull() && f.isV2() && n.Get("dependencies") != nil {
 		f.problems.Warnf(n.Pos, "the implementation has no primary artifact, so it has no effect")
 		return nil
 	} else if n.Get("primary").IsNull() {

@@ -42,8 +42,8 @@ type File struct {
 	found        map[typeName][]*Type
 	// entry is the file whose loading brought this one in.
 	entry *File
-	// later holds the checks that need every type to be complete.
-	later []func()
+	// postponed holds the checks that need every type to be complete.
+	postponed []func()
 }
 
 type imported struct {
@@ -63,15 +63,15 @@ type Loader struct {
 	files    map[source.Path]*File
 	profiles map[source.Path]map[string][]source.Path
 	// depth counts the files that are being opened for each other.
-	depth int
-	fresh []*File
+	depth      int
+	incomplete []*File
 }
 
 // Load reads a file and all that it imports.
 func (l *Loader) Load(path source.Path) *File {
 	file := l.open(path, path.Read)
-	complete(file, l.fresh)
-	l.fresh = nil
+	complete(file, l.incomplete)
+	l.incomplete = nil
 	return file
 }
 
@@ -116,7 +116,7 @@ func (l *Loader) open(path source.Path, read func() ([]byte, error)) *File {
 			l.follow(f, item)
 		}
 		l.depth--
-		l.fresh = append(l.fresh, f)
+		l.incomplete = append(l.incomplete, f)
 	}
 	return f
 }
@@ -145,16 +145,16 @@ func (f *File) parse(data []byte) bool {
 		return false
 	}
 	f.object(f.root, "a TOSCA file", f.keys(fileKeys)...)
-	if f.strict() {
+	if f.isV2() {
 		f.checkHead()
 	}
 	for _, repository := range f.entries(f.root.Get("repositories"), "repositories") {
 		f.repositories[repository.Name] = true
 		if body := repository.Value; !body.IsScalar() {
 			f.object(body, "a repository", f.keys(repositoryKeys)...)
-			f.need(body, "url", "repository", repository)
+			f.require(body, "url", "repository", repository)
 		}
-		f.text(short(repository.Value, "url"), "url")
+		f.text(shortForm(repository.Value, "url"), "url")
 	}
 	f.declare()
 	return true
@@ -207,20 +207,20 @@ func complete(entry *File, files []*File) {
 		f.defineFunctions(f.root.Get("functions"))
 	}
 	for _, f := range files {
-		f.catchUp()
+		f.runPostponed()
 	}
 	for _, f := range files {
 		if body := f.root.Get(f.TopologyKey()); body != nil {
 			f.Topology = f.topology(body)
 		}
-		f.catchUp()
+		f.runPostponed()
 		f.root = nil
 	}
 }
 
 // TopologyKey returns what the grammar of the file calls its topology.
 func (f *File) TopologyKey() string {
-	if f.strict() {
+	if f.isV2() {
 		return "service_template"
 	}
 	return "topology_template"

@@ -67,8 +67,8 @@ func (f *File) mapping(t *Topology, body *yamlfile.Node) *Mapping {
 		return nil
 	}
 	r := mappingReader{f, m, t}
-	if f.strict() {
-		r.readStrictly(body)
+	if f.isV2() {
+		r.readV2(body)
 		return m
 	}
 	r.checkFilter()
@@ -202,7 +202,7 @@ func (r mappingReader) capability(e yamlfile.Entry) {
 		r.lacks(e, "capability", r.Type.capabilityHint(e.Name))
 		return
 	}
-	if e.Value.HasOnly("properties", "attributes") && !r.strict() {
+	if e.Value.HasOnly("properties", "attributes") && !r.isV2() {
 		r.Fixed[e.Name] = r.assigned(e.Value, outer.Properties, outer.Attributes, outer.Type)
 		return
 	}
@@ -243,7 +243,7 @@ func (r mappingReader) operations(e yamlfile.Entry) {
 		r.lacks(e, "interface", Hint(e.Name, r.Type.Interfaces))
 		return
 	}
-	if e.Value.Is(yamlfile.List) && !r.strict() {
+	if e.Value.Is(yamlfile.List) && !r.isV2() {
 		if n, m := r.member(e, "interface"); n != nil && n.Interfaces[m.Name] == nil {
 			r.innerLacks(e, "interface", m, Hint(m.Name, n.Interfaces))
 		} else if n != nil {

@@ -20,12 +20,12 @@ func (f *File) declare() {
 			t := &Type{Kind: Kind(kind), Name: e.Name, Pos: e.Pos, file: f, body: e.Value}
 			f.types[typeName{t.Kind, t.Name}] = t
 			f.declared = append(f.declared, t)
-			if f.strict() && t.Kind == DataType && (f.primitive(t.Name) != value.Any || t.Name == abstractScalar) {
+			if f.isV2() && t.Kind == DataType && (f.primitive(t.Name) != value.Any || t.Name == abstractScalar) {
 				f.errorf(e.Pos, "%s is a built-in type; give the data type another name", t.Name)
 			}
 		}
 	}
-	if f.strict() {
+	if f.isV2() {
 		f.declareFunctions(f.root.Get("functions"))
 	}
 }
@@ -74,7 +74,7 @@ func search[T comparable](f *File, name string, own func(f *File, name string) T
 		for _, next := range f.imports {
 			if next.prefix == "" {
 				visit(next.file, name)
-			} else if rest, ok := strings.CutPrefix(name, next.prefix); ok && rest != "" && (rest[0] == ':' || rest[0] == '.' && !f.strict()) {
+			} else if rest, ok := strings.CutPrefix(name, next.prefix); ok && rest != "" && (rest[0] == ':' || rest[0] == '.' && !f.isV2()) {
 				visit(next.file, rest[1:])
 			}
 		}
@@ -104,7 +104,7 @@ func (f *File) defined(key typeName) []*Type {
 // checkShadowing warns of a type that hides an imported one, since in TOSCA 2.0 the names of a namespace are unique.
 func (t *Type) checkShadowing() {
 	f := t.file
-	if !f.strict() || len(f.imports) == 0 {
+	if !f.isV2() || len(f.imports) == 0 {
 		return
 	}
 	for _, other := range search(f, t.Name, func(file *File, name string) *Type {
@@ -129,7 +129,7 @@ func (f *File) lookup(kind Kind, name *yamlfile.Node) *Type {
 		}
 		return f.use(found[0])
 	}
-	if f.isNormative() || f.strict() {
+	if f.isNormative() || f.isV2() {
 		return nil
 	}
 	if t := normative().types[key]; t != nil {
@@ -152,7 +152,7 @@ func (f *File) use(t *Type) *Type {
 }
 
 func (f *File) prefixKey() string {
-	if f.strict() {
+	if f.isV2() {
 		return "namespace"
 	}
 	return "namespace_prefix"
@@ -175,16 +175,16 @@ func (f *File) resolve(kind Kind, name *yamlfile.Node) *Type {
 }
 
 func (f *File) typeHint(kind Kind, name string) string {
-	const patience = 100
+	const maxHints = 100
 	f.hints++
-	if f.hints > patience || f.isNormative() {
+	if f.hints > maxHints || f.isNormative() {
 		return ""
 	}
 	files := f.Imported()
-	if !f.strict() {
+	if !f.isV2() {
 		files = append(files, normative())
-	} else if habit := f.typeHabit(kind, name); habit != "" {
-		return habit
+	} else if hint := f.oldTypeHint(kind, name); hint != "" {
+		return hint
 	}
 	var known []string
 	if kind == DataType {

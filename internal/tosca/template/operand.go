@@ -43,8 +43,8 @@ func form(kind value.Kind) value.Kind {
 	return value.String
 }
 
-// takes is Accepts for TOSCA 2.0, which converts only an integer to a float, and a string to or from other texts.
-func (s *Schema) takes(other *Schema) bool {
+// acceptsV2 is Accepts for TOSCA 2.0, which converts only an integer to a float, and a string to or from other texts.
+func (s *Schema) acceptsV2(other *Schema) bool {
 	switch {
 	case s.Kind == value.Any || other.Kind == value.Any:
 		return true
@@ -57,7 +57,7 @@ func (s *Schema) takes(other *Schema) bool {
 		if s.Data != nil || other.Data != nil { // a data type may hold itself, so go no deeper
 			return a.Kind == value.Any || b.Kind == value.Any || form(a.Kind) == form(b.Kind)
 		}
-		return a.takes(b)
+		return a.acceptsV2(b)
 	case s.Kind == other.Kind || s.Kind == value.Float || s.Kind == value.String || other.Kind == value.String || form(s.Kind) == value.List:
 		return true
 	}
@@ -80,7 +80,7 @@ func common(operands ...Operand) (*Schema, error) {
 			}
 		}
 		// A bare number counts the canonical unit.
-		if !best.takes(s) && !s.takes(best) && (!best.Kind.HasUnits() || form(s.Kind) != value.Float || o.Schema != nil) {
+		if !best.acceptsV2(s) && !s.acceptsV2(best) && (!best.Kind.HasUnits() || form(s.Kind) != value.Float || o.Schema != nil) {
 			return best, fmt.Errorf("a value of type %s does not go with one of type %s", s, best)
 		}
 	}

@@ -82,7 +82,7 @@ func (f *File) parameters(n *yamlfile.Node, r role, inherited map[string]*Parame
 // refinements is parameters where TOSCA 2.0 allows no new ones.
 func (f *File) refinements(n *yamlfile.Node, r role, inherited map[string]*Parameter, owner *Type) map[string]*Parameter {
 	for _, e := range copyOf(n).Entries {
-		if f.strict() && inherited[e.Name] == nil {
+		if f.isV2() && inherited[e.Name] == nil {
 			f.errorf(e.Pos, "%s %s has no %s %q to refine%s", owner.Kind, owner.Name, r, e.Name, Hint(e.Name, inherited))
 		}
 	}
@@ -92,7 +92,7 @@ func (f *File) refinements(n *yamlfile.Node, r role, inherited map[string]*Param
 // isDefinition tells a definition from a bare value, where both are allowed.
 func (f *File) isDefinition(body *yamlfile.Node, r role, inherited *Parameter) bool {
 	known := parameterKeys.simple
-	if f.strict() {
+	if f.isV2() {
 		known = anyParameterKey
 	}
 	switch {
@@ -123,10 +123,10 @@ func (f *File) parameter(e yamlfile.Entry, r role, inherited *Parameter) *Parame
 		p.Required = false // it has its one value
 	}
 	f.checkNotFixed(p, e.Pos, given)
-	if f.strict() && !fixed.IsNull() && r != assignedInput && r != attribute {
+	if f.isV2() && !fixed.IsNull() && r != assignedInput && r != attribute {
 		p.fixed = fixed
 	}
-	if !given.IsNull() || given != nil && f.strict() || p.file == nil {
+	if !given.IsNull() || given != nil && f.isV2() || p.file == nil {
 		p.file, p.part, p.given = f, f.findings, given
 	}
 	f.postpone(func() {
@@ -150,10 +150,10 @@ func (f *File) refineParameter(p *Parameter, e yamlfile.Entry, isInherited bool)
 	}
 	f.object(body, p.role.String()+" "+e.Name, f.keys(known)...)
 	if !isInherited && p.role <= attribute && copyOf(body.Get("type")).Text != "null" {
-		f.need(body, "type", p.role.String(), e)
+		f.require(body, "type", p.role.String(), e)
 	}
 	f.setType(&p.Schema, body.Get("type"))
-	if !f.strict() && p.role <= attribute && inherited.Kind != value.Any && p.Kind != value.Any && p.Kind != inherited.Kind {
+	if !f.isV2() && p.role <= attribute && inherited.Kind != value.Any && p.Kind != value.Any && p.Kind != inherited.Kind {
 		f.errorf(body.Get("type").Pos, "%s %q is inherited with type %s and cannot become %s", p.role, p.Name, &inherited, &p.Schema)
 	}
 	f.refineSchema(&p.Schema, body, &p.Schema)
@@ -162,7 +162,7 @@ func (f *File) refineParameter(p *Parameter, e yamlfile.Entry, isInherited bool)
 	}
 	if n := body.Get("required"); !n.IsNull() {
 		required := f.flag(n, "required")
-		if f.strict() && isInherited && p.Required && !required && !p.file.isNormative() {
+		if f.isV2() && isInherited && p.Required && !required && !p.file.isNormative() {
 			f.errorf(n.Pos, "%s %q is inherited as required, and cannot become optional", p.role, p.Name)
 		}
 		p.Required = required

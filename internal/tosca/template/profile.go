@@ -81,7 +81,7 @@ func (l *Loader) profilesIn(dir source.Path) map[string][]source.Path {
 			found[name] = append(found[name], path)
 		}
 		for _, item := range imports {
-			if url := short(item, "url"); url.IsScalar() {
+			if url := shortForm(item, "url"); url.IsScalar() {
 				importers[path.Dir().Join(url.Text)] = append(importers[path.Dir().Join(url.Text)], name)
 			}
 		}

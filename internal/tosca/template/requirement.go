@@ -67,18 +67,18 @@ func (f *File) requirement(e yamlfile.Entry, inherited *Requirement) *Requiremen
 	}
 	if inherited == nil {
 		r.Name, r.Occurrences = e.Name, (Occurrences{1, 1})
-		if f.strict() {
+		if f.isV2() {
 			r.Occurrences = Occurrences{0, unbounded}
 		}
-		if !body.IsScalar() && (body.Get("node") == nil || f.strict()) {
-			f.need(body, "capability", "requirement", e)
+		if !body.IsScalar() && (body.Get("node") == nil || f.isV2()) {
+			f.require(body, "capability", "requirement", e)
 		}
-	} else if f.strict() {
+	} else if f.isV2() {
 		r.Occurrences = inherited.CountRange()
 	}
 	r.builtIn = f.isNormative()
 	r.Node = f.narrowed(NodeType, body.Get("node"), r.Node)
-	if name := short(body, "capability"); name.IsScalar() && r.Node != nil && f.lookup(CapabilityType, name) == nil {
+	if name := shortForm(body, "capability"); name.IsScalar() && r.Node != nil && f.lookup(CapabilityType, name) == nil {
 		// With a node type, the capability may be given by its name there.
 		r.capabilityName = name.Text
 		f.postpone(func() {
@@ -91,7 +91,7 @@ func (f *File) requirement(e yamlfile.Entry, inherited *Requirement) *Requiremen
 	}
 	f.refineLink(r, body.Get("relationship"))
 	bounds := f.occurrences(body, r.Occurrences)
-	if f.strict() && (bounds.Min < r.Occurrences.Min || bounds.Max > r.Occurrences.Max) {
+	if f.isV2() && (bounds.Min < r.Occurrences.Min || bounds.Max > r.Occurrences.Max) {
 		f.errorf(e.Pos, "count_range %s of requirement %q is not within the inherited %s", bounds, e.Name, r.Occurrences)
 	}
 	r.Occurrences, r.Filter = bounds, f.refineFilter(body.Get("node_filter"), r.Filter)
@@ -101,7 +101,7 @@ func (f *File) requirement(e yamlfile.Entry, inherited *Requirement) *Requiremen
 // narrowed returns the type that takes the place of an inherited one, from which in TOSCA 2.0 it must derive.
 func (f *File) narrowed(kind Kind, name *yamlfile.Node, inherited *Type) *Type {
 	t := f.resolve(kind, name)
-	if t != nil && f.strict() && !t.Is(inherited) {
+	if t != nil && f.isV2() && !t.Is(inherited) {
 		f.errorf(name.Pos, "%s %s does not derive from the inherited %s", kind, t.Name, inherited.Name)
 	}
 	return cmp.Or(t, inherited)
@@ -109,13 +109,13 @@ func (f *File) narrowed(kind Kind, name *yamlfile.Node, inherited *Type) *Type {
 
 // refineLink reads the relationship of a requirement definition.
 func (f *File) refineLink(r *Requirement, n *yamlfile.Node) {
-	if !n.IsScalar() && (f.strict() || n.Is(yamlfile.Map)) {
+	if !n.IsScalar() && (f.isV2() || n.Is(yamlfile.Map)) {
 		f.object(n, "the relationship of a requirement", f.keys(linkKeys)...)
 	}
-	if t := f.narrowed(RelationshipType, short(n, "type"), r.Relationship); t != nil && !t.same(r.Relationship) {
+	if t := f.narrowed(RelationshipType, shortForm(n, "type"), r.Relationship); t != nil && !t.same(r.Relationship) {
 		r.Relationship, r.Interfaces = t, t.Interfaces
 	}
-	if f.strict() && n.Is(yamlfile.Map) && r.Relationship == nil && n.Get("type") == nil {
+	if f.isV2() && n.Is(yamlfile.Map) && r.Relationship == nil && n.Get("type") == nil {
 		f.errorf(n.Pos, "the relationship of requirement %q has no type", r.Name)
 	}
 	if properties, attributes := n.Get("properties"), n.Get("attributes"); r.Relationship != nil && cmp.Or(properties, attributes) != nil {
@@ -155,7 +155,7 @@ func (f *File) needs(t *Topology, n *Node, body *yamlfile.Node) []*Need {
 		}
 	}
 	for _, def := range n.Type.Requirements {
-		if least := def.CountRange().Min; f.strict() && least > 0 && !slices.ContainsFunc(all, func(need *Need) bool { return need.Requirement == def }) {
+		if least := def.CountRange().Min; f.isV2() && least > 0 && !slices.ContainsFunc(all, func(need *Need) bool { return need.Requirement == def }) {
 			need := Unassigned(def, n.Pos)
 			need.Implicit, need.Count = true, value.Const(value.Int(int64(least)))
 			all = append(all, need)
@@ -166,15 +166,15 @@ func (f *File) needs(t *Topology, n *Node, body *yamlfile.Node) []*Need {
 
 func (f *File) assignedNeed(t *Topology, def *Requirement, e yamlfile.Entry) *Need {
 	need, body, target := Unassigned(def, e.Pos), e.Value, e.Value
-	if !body.IsScalar() && (!f.strict() || !body.Is(yamlfile.List)) {
+	if !body.IsScalar() && (!f.isV2() || !body.Is(yamlfile.List)) {
 		f.object(body, "requirement "+e.Name, f.keys(needKeys)...)
 		target = body.Get("node")
 	}
 	f.target(t, need, target)
 	if name := body.Get("capability"); f.text(name, "capability") != "" {
-		if kind := f.lookup(CapabilityType, name); kind != nil && (!f.strict() || kind.Is(def.Capability) && def.capabilityName == "") {
+		if kind := f.lookup(CapabilityType, name); kind != nil && (!f.isV2() || kind.Is(def.Capability) && def.capabilityName == "") {
 			need.CapabilityType, need.CapabilityName = kind, ""
-		} else if f.strict() && def.capabilityName != "" && def.capabilityName != name.Text {
+		} else if f.isV2() && def.capabilityName != "" && def.capabilityName != name.Text {
 			f.errorf(name.Pos, "the definition of requirement %q names the capability %q, which cannot be changed", e.Name, def.capabilityName)
 		} else {
 			need.CapabilityName = name.Text
@@ -187,7 +187,7 @@ func (f *File) assignedNeed(t *Topology, def *Requirement, e yamlfile.Entry) *Ne
 			f.tolerate(given.Pos, "relationship type %s does not derive from %s, which requirement %q defines", need.Link.Type.Name, def.Relationship.Name, e.Name)
 		}
 	}
-	if !f.strict() {
+	if !f.isV2() {
 		f.occurrences(body, def.Occurrences)
 		return need
 	}
@@ -213,7 +213,7 @@ func (f *File) assignedNeed(t *Topology, def *Requirement, e yamlfile.Entry) *Ne
 
 // target reads the node of a requirement assignment: a template, a type, or in TOSCA 2.0 [template, index].
 func (f *File) target(t *Topology, need *Need, name *yamlfile.Node) {
-	indexed := f.strict() && name.Is(yamlfile.List)
+	indexed := f.isV2() && name.Is(yamlfile.List)
 	if indexed && len(name.Items) != 2 {
 		f.errorf(name.Pos, "requirement %q must name a node template, or one of its copies as [template, index]", need.Name)
 		need.Target = Invalid
@@ -231,7 +231,7 @@ func (f *File) target(t *Topology, need *Need, name *yamlfile.Node) {
 	if need.TargetType = f.lookup(NodeType, name); need.TargetType == nil || indexed {
 		f.errorf(name.Pos, "requirement %q names %q, which is neither a node template nor a node type%s", need.Name, name.Text, Hint(name.Text, t.nodes))
 		need.Target = Invalid
-	} else if f.strict() && !need.TargetType.Is(need.Node) {
+	} else if f.isV2() && !need.TargetType.Is(need.Node) {
 		f.errorf(name.Pos, "node type %s does not derive from %s, which requirement %q defines", need.TargetType.Name, need.Node.Name, need.Name)
 	}
 }
@@ -262,8 +262,8 @@ func (f *File) scopes(body *yamlfile.Node) []string {
 // link reads the relationship of a requirement assignment: a template's name, a type's name, or an inline template.
 func (f *File) link(t *Topology, n *yamlfile.Node, defined *Relationship) *Relationship {
 	kind, interfaces := defined.Type, defined.Interfaces
-	if name := short(n, "type"); !name.IsNull() {
-		if named, isTemplate := t.relationships[name.Text]; isTemplate && (!f.strict() || n.IsScalar() && f.lookup(RelationshipType, name) == nil) {
+	if name := shortForm(n, "type"); !name.IsNull() {
+		if named, isTemplate := t.relationships[name.Text]; isTemplate && (!f.isV2() || n.IsScalar() && f.lookup(RelationshipType, name) == nil) {
 			return named
 		}
 		given := f.resolve(RelationshipType, name)

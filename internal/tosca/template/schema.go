@@ -22,19 +22,19 @@ func kindsByName(kinds ...value.Kind) map[string]value.Kind {
 
 var (
 	simplePrimitives = kindsByName(value.Range, value.Size, value.Time, value.Frequency, value.Bitrate)
-	strictPrimitives = kindsByName(value.Bytes, value.Nil)
+	primitivesV2     = kindsByName(value.Bytes, value.Nil)
 )
 
 func (f *File) primitives() map[string]value.Kind {
-	if f.strict() {
-		return strictPrimitives
+	if f.isV2() {
+		return primitivesV2
 	}
 	return simplePrimitives
 }
 
 // primitive returns the kind that the grammar of the file has under a name, or else Any.
 func (f *File) primitive(name string) value.Kind {
-	if name == "null" && !f.strict() {
+	if name == "null" && !f.isV2() {
 		return value.Nil
 	}
 	return f.primitives()[name]
@@ -169,26 +169,26 @@ func (f *File) setType(s *Schema, name *yamlfile.Node) {
 		return
 	case f.primitive(name.Text) != value.Any:
 		s.Kind, s.Data = f.primitive(name.Text), nil
-	case name.Text == "any" && !f.strict() && f.lookup(DataType, name) == nil:
+	case name.Text == "any" && !f.isV2() && f.lookup(DataType, name) == nil:
 		s.Kind, s.Data = value.Any, nil
-	case name.Text == abstractScalar && f.strict():
+	case name.Text == abstractScalar && f.isV2():
 		f.errorf(name.Pos, "scalar has no units of its own; derive a data type from it, and name that")
 	case name.IsNull():
-		f.errorf(name.Pos, "unknown data type null%s", f.typeHabit(DataType, name.Text))
+		f.errorf(name.Pos, "unknown data type null%s", f.oldTypeHint(DataType, name.Text))
 	default:
 		s.Kind, s.Data = value.Any, f.resolve(DataType, name)
 		if s.Data != nil {
 			s.Kind = cmp.Or(s.Data.primitive, value.Map)
 		}
 	}
-	if f.strict() && inherited.Kind != value.Any && s.Kind != value.Any && !s.derivesFrom(&inherited) {
+	if f.isV2() && inherited.Kind != value.Any && s.Kind != value.Any && !s.derivesFrom(&inherited) {
 		f.errorf(name.Pos, "type %s does not derive from the inherited %s", s, &inherited)
 	}
 }
 
 // refineSchema reads what a definition says beside its type. The subject is what a validation clause then tests.
 func (f *File) refineSchema(s *Schema, body *yamlfile.Node, subject *Schema) {
-	if f.strict() {
+	if f.isV2() {
 		f.refineCollection(s, body, subject)
 		f.addValidation(s, body.Get("validation"), subject)
 		return
@@ -211,7 +211,7 @@ func (f *File) refineCollection(s *Schema, body *yamlfile.Node, subject *Schema)
 	isMap := s.Kind == value.Map && !subject.isComplex()
 	switch isCollection := isMap || s.Kind == value.List; {
 	case entry.IsNull():
-		if isCollection && s.Entry == nil && s.Data == nil && cmp.Or(short(body, "type"), body.Get("derived_from")) != nil {
+		if isCollection && s.Entry == nil && s.Data == nil && cmp.Or(shortForm(body, "type"), body.Get("derived_from")) != nil {
 			f.errorf(body.Pos, "a %s needs an entry_schema to say what it holds", s.Kind)
 		}
 	case isCollection || s.Kind == value.Any:
@@ -240,10 +240,10 @@ func (f *File) schema(n *yamlfile.Node, inherited *Schema) *Schema {
 	if !n.IsScalar() {
 		f.object(n, "a schema", f.keys(schemaKeys)...)
 	}
-	if f.strict() && s.Kind == value.Any && n.Is(yamlfile.Map) && n.Get("type").IsNull() {
+	if f.isV2() && s.Kind == value.Any && n.Is(yamlfile.Map) && n.Get("type").IsNull() {
 		f.errorf(n.Pos, "the schema has no type")
 	}
-	f.setType(s, short(n, "type"))
+	f.setType(s, shortForm(n, "type"))
 	f.refineSchema(s, n, s)
 	return s
 }

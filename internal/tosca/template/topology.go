@@ -89,10 +89,10 @@ func (f *File) topology(body *yamlfile.Node) *Topology {
 	if nodes := copyOf(body.Get("node_templates")); len(nodes.Entries) > MaxNodes {
 		f.errorf(nodes.Pos, "the topology has %d node templates, which is more than the limit of %d nodes; split it", len(nodes.Entries), MaxNodes)
 		return t
-	} else if f.strict() && nodes.IsNull() && body.Is(yamlfile.Map) {
+	} else if f.isV2() && nodes.IsNull() && body.Is(yamlfile.Map) {
 		f.errorf(body.Pos, "service_template has no node_templates; write \"node_templates: {}\" if it needs none")
 	}
-	if f.strict() {
+	if f.isV2() {
 		f.declareFunctions(body.Get("functions"))
 		f.defineFunctions(body.Get("functions"))
 	}
@@ -100,7 +100,7 @@ func (f *File) topology(body *yamlfile.Node) *Topology {
 	t.Outputs = f.parameters(body.Get("outputs"), output, nil)
 	for _, e := range f.copied(body.Get("relationship_templates"), "relationship_templates") {
 		t.relationships[e.Name] = nil
-		if kind := f.resolve(RelationshipType, f.need(e.Value, "type", "relationship template", e)); kind != nil {
+		if kind := f.resolve(RelationshipType, f.require(e.Value, "type", "relationship template", e)); kind != nil {
 			t.relationships[e.Name] = f.relationship(e.Pos, e.Value, kind, kind.Interfaces)
 		}
 	}
@@ -143,7 +143,7 @@ func (f *File) copied(n *yamlfile.Node, what string) []yamlfile.Entry {
 				f.errorf(e.Pos, "template %q copies itself, or through more than %d others", e.Name, source.MaxDepth)
 				break
 			}
-			if f.strict() && depth > 0 {
+			if f.isV2() && depth > 0 {
 				f.errorf(e.Pos, "template %q copies one that is itself a copy; name the original", e.Name)
 			}
 			entries[i].Value, from = entries[i].Value.Overlay(original), original.Get("copy")
@@ -155,7 +155,7 @@ func (f *File) copied(n *yamlfile.Node, what string) []yamlfile.Entry {
 func (f *File) node(t *Topology, e yamlfile.Entry) *Node {
 	body := e.Value
 	f.object(body, "node template "+e.Name, f.keys(nodeKeys)...)
-	n := &Node{Name: e.Name, Pos: e.Pos, Type: f.resolve(NodeType, f.need(body, "type", "node template", e))}
+	n := &Node{Name: e.Name, Pos: e.Pos, Type: f.resolve(NodeType, f.require(body, "type", "node template", e))}
 	if n.Type == nil {
 		return nil
 	}
@@ -196,7 +196,7 @@ const (
 
 func (f *File) directives(n *Node, list *yamlfile.Node) {
 	known, older := []string{Substitute, Select}, map[string]string{"substitutable": Substitute, "selectable": Select}
-	if f.strict() {
+	if f.isV2() {
 		known = append(known, Create)
 	}
 	for _, directive := range f.names(list, "directives") {
@@ -205,13 +205,13 @@ func (f *File) directives(n *Node, list *yamlfile.Node) {
 		case !slices.Contains(known, name):
 			f.tolerate(directive.Pos, "directive %q has no effect%s", name, suggest.Hint(name, known))
 			continue
-		case f.strict() && name != directive.Text:
+		case f.isV2() && name != directive.Text:
 			f.errorf(directive.Pos, "unknown directive %q%swrite %s", directive.Text, inV2, name)
 		}
 		if len(n.Directives) == 0 {
 			n.Substitute, n.Select = n.Substitute || name == Substitute, n.Select || name == Select
 		}
-		if f.strict() {
+		if f.isV2() {
 			n.Directives = append(n.Directives, name)
 		}
 	}
@@ -243,11 +243,11 @@ func (f *File) assignments(n *yamlfile.Node, r role, defs map[string]*Parameter,
 			f.errorf(e.Pos, "%s %s has no %s %q%s", owner.Kind, owner.Name, r, e.Name, hint)
 			continue
 		}
-		if r == attribute && given.HasOnly("description", "value") && def.Members()["value"] == nil && (!f.strict() || def.Kind != value.Map) {
+		if r == attribute && given.HasOnly("description", "value") && def.Members()["value"] == nil && (!f.isV2() || def.Kind != value.Map) {
 			given = given.Get("value")
 		}
 		f.checkNotFixed(def, e.Pos, given)
-		if !given.IsNull() || given != nil && (f.strict() || def.Kind == value.Nil) {
+		if !given.IsNull() || given != nil && (f.isV2() || def.Kind == value.Nil) {
 			all[e.Name] = Assignment{given.Pos, f.values(r).read(given, &def.Schema, e.Name)}
 		}
 	}

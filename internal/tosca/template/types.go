@@ -105,7 +105,7 @@ func (t *Type) IsAny(types []*Type) bool { return len(types) == 0 || slices.Cont
 
 // Named reports whether t or an ancestor is a type of TOSCA 2.0 with that name. Templates define their own basic types there.
 func (t *Type) Named(name string) bool {
-	return t != nil && (t.Name == name && t.file.strict() || t.Parent.Named(name))
+	return t != nil && (t.Name == name && t.file.isV2() || t.Parent.Named(name))
 }
 
 // Allowed lists the types that a relationship may involve. An empty list allows all.
@@ -162,8 +162,8 @@ func (t *Type) link() {
 	f := t.file
 	f.within(&t.findings, t.findParent)
 	// A user's copy of a built-in type is that type.
-	builtIn := f.isNormative() || !f.strict() && strings.HasPrefix(t.Name, "tosca.") && Normative(t.Kind, t.Name) != nil
-	if t.Parent == nil && !builtIn && t.Kind != DataType && !f.strict() {
+	builtIn := f.isNormative() || !f.isV2() && strings.HasPrefix(t.Name, "tosca.") && Normative(t.Kind, t.Name) != nil
+	if t.Parent == nil && !builtIn && t.Kind != DataType && !f.isV2() {
 		t.Parent = Normative(t.Kind, "Root")
 	}
 	var definition [3]uint64
@@ -182,15 +182,15 @@ func (t *Type) link() {
 
 func (t *Type) findParent() {
 	f, name := t.file, t.body.Get("derived_from")
-	if t.Kind == DataType && !f.strict() {
+	if t.Kind == DataType && !f.isV2() {
 		name = cmp.Or(name, t.body.Get("type"))
 	}
 	switch isData := t.Kind == DataType && name.IsScalar(); {
-	case name.Is(yamlfile.Null) && f.strict():
+	case name.Is(yamlfile.Null) && f.isV2():
 		f.errorf(name.Pos, "derived_from is empty; name a type or remove it")
 	case isData && f.primitive(name.Text) != value.Any:
 		t.primitive = f.primitive(name.Text)
-	case isData && f.strict() && name.Text == abstractScalar:
+	case isData && f.isV2() && name.Text == abstractScalar:
 		t.defineScalar(nil)
 	default:
 		t.derive(f.resolve(t.Kind, name), name)
@@ -248,7 +248,7 @@ func (t *Type) define() {
 
 func (t *Type) readBody() {
 	f, body, parent := t.file, t.body, copyOf(t.Parent)
-	if version := body.Get("version"); f.strict() {
+	if version := body.Get("version"); f.isV2() {
 		f.values(property).read(version, &Schema{Kind: value.Version}, "version")
 	} else if version.IsScalar() {
 		if _, err := value.Parse(value.Version, version.Text); err != nil {
@@ -270,7 +270,7 @@ func (t *Type) readBody() {
 	case DataType:
 		t.defineData(parent)
 	case ArtifactType:
-		if f.strict() {
+		if f.isV2() {
 			f.text(body.Get("mime_type"), "mime_type")
 			f.names(body.Get("file_ext"), "file_ext")
 		}
@@ -302,7 +302,7 @@ func (t *Type) defineData(parent *Type) {
 	t.refined = parent.refined
 	t.refined.Kind = cmp.Or(t.primitive, value.Map)
 	f.refineSchema(&t.refined, body, &Schema{Kind: t.refined.Kind, Data: t})
-	if !f.strict() {
+	if !f.isV2() {
 		return
 	}
 	if len(t.Properties) == 0 && body.Get("derived_from") == nil {
@@ -341,7 +341,7 @@ func (f *File) typeList(body *yamlfile.Node, key string, inherited []*Type, kind
 			f.resolve(kinds[0], name)
 			continue
 		}
-		if f.strict() && !t.IsAny(inherited) {
+		if f.isV2() && !t.IsAny(inherited) {
 			f.errorf(name.Pos, "%s may only narrow the inherited list, and %s derives from nothing in it", key, t.Name)
 		}
 		types = append(types, t)
@@ -366,10 +366,10 @@ func (f *File) capability(e yamlfile.Entry, inherited *Capability) *Capability {
 	if !body.IsScalar() {
 		f.object(body, "capability "+e.Name, f.keys(capabilityKeys)...)
 	}
-	t := f.resolve(CapabilityType, short(body, "type"))
+	t := f.resolve(CapabilityType, shortForm(body, "type"))
 	if inherited == nil {
 		if !body.IsScalar() {
-			f.need(body, "type", "capability", e)
+			f.require(body, "type", "capability", e)
 		}
 		c.Name, c.Occurrences = e.Name, Occurrences{1, unbounded}
 		if t == nil {

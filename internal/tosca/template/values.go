@@ -34,7 +34,7 @@ func (f *File) values(r role) valueReader {
 	return valueReader{problems: &f.problems, file: f, partial: r == attribute}
 }
 
-func (r valueReader) strict() bool { return r.file != nil && r.file.strict() }
+func (r valueReader) isV2() bool { return r.file != nil && r.file.isV2() }
 
 // Read reads a value that a user gave for the parameter.
 func (p *Parameter) Read(n *yamlfile.Node, problems *source.Problems) value.Expr {
@@ -78,7 +78,7 @@ func Literal(n *yamlfile.Node) any {
 }
 
 func (r valueReader) read(n *yamlfile.Node, s *Schema, name string) value.Expr {
-	switch null := n.Is(yamlfile.Null) && r.strict(); {
+	switch null := n.Is(yamlfile.Null) && r.isV2(); {
 	case null && s.Kind != value.Any && s.Kind != value.Nil:
 		return r.fail(n, name, "expected a value of type %s, but found null; give one, or remove the key", s)
 	case null && s.Kind == value.Nil && n.Text != "null":
@@ -120,12 +120,12 @@ func (r valueReader) read(n *yamlfile.Node, s *Schema, name string) value.Expr {
 func (r valueReader) function(n *yamlfile.Node, s *Schema, name string) (value.Expr, bool) {
 	switch {
 	case r.file == nil:
-	case r.strict() && isFormula(n) && r.nested:
-		return r.strictCall(n, name), true
-	case r.strict() && isFormula(n):
+	case r.isV2() && isFormula(n) && r.nested:
+		return r.callV2(n, name), true
+	case r.isV2() && isFormula(n):
 		return r.formula(n, s, name).call(), true
-	case r.strict():
-		if advice := callHabit(n, s); advice != "" {
+	case r.isV2():
+		if advice := oldCallHint(n, s); advice != "" {
 			return r.fail(n, name, "%s is no function here%s%s", n.Entries[0].Name, inV2, advice), true
 		}
 	case isCall(n):
@@ -141,8 +141,8 @@ func (r valueReader) function(n *yamlfile.Node, s *Schema, name string) (value.E
 
 func (r valueReader) scalar(n *yamlfile.Node, s *Schema, name string) value.Expr {
 	text, err := n.Text, error(nil)
-	if r.strict() {
-		text, err = strictText(n, s.Kind)
+	if r.isV2() {
+		text, err = textV2(n, s.Kind)
 	}
 	if s.Kind == value.Any && err == nil {
 		return value.Const(untyped(n.Kind, text))
@@ -166,12 +166,12 @@ func (r valueReader) scalar(n *yamlfile.Node, s *Schema, name string) value.Expr
 }
 
 var (
-	rfc3339       = regexp.MustCompile(`^\d{4}-\d\d-\d\d([Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[-+]\d\d:\d\d))?$`)
-	strictVersion = regexp.MustCompile(`^\d+\.\d+(\.\d+(\..+)?)?$`)
+	rfc3339   = regexp.MustCompile(`^\d{4}-\d\d-\d\d([Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[-+]\d\d:\d\d))?$`)
+	versionV2 = regexp.MustCompile(`^\d+\.\d+(\.\d+(\..+)?)?$`)
 )
 
-// strictText returns the text of a scalar, or why TOSCA 2.0 does not take it for a kind as it is written.
-func strictText(n *yamlfile.Node, kind value.Kind) (string, error) {
+// textV2 returns the text of a scalar, or why TOSCA 2.0 does not take it for a kind as it is written.
+func textV2(n *yamlfile.Node, kind value.Kind) (string, error) {
 	switch {
 	case n.Tagged:
 		return "", errors.New("TOSCA allows no YAML tag such as !!binary or !!timestamp; remove it")
@@ -185,7 +185,7 @@ func strictText(n *yamlfile.Node, kind value.Kind) (string, error) {
 		return "", errors.New("YAML takes it for a string")
 	case kind == value.Timestamp && !rfc3339.MatchString(n.Text):
 		return "", errors.New("expected a timestamp such as 2024-05-31T12:00:00Z")
-	case kind == value.Version && !strictVersion.MatchString(n.Text):
+	case kind == value.Version && !versionV2.MatchString(n.Text):
 		return "", errors.New("expected a version: major.minor[.fix[.qualifier[-build]]]")
 	case n.Is(yamlfile.String):
 		return unescape(n.Text), nil
@@ -245,10 +245,10 @@ func (r valueReader) members(n *yamlfile.Node, s *Schema, name string) value.Exp
 	computed := slices.ContainsFunc(n.Entries, func(e yamlfile.Entry) bool { return e.Key.Is(yamlfile.Map) })
 	for _, key := range Names(members) {
 		switch member, given := members[key], n.Get(key); {
-		case !given.IsNull() || given != nil && (r.strict() || member.Kind == value.Nil):
+		case !given.IsNull() || given != nil && (r.isV2() || member.Kind == value.Nil):
 		case !member.Default().Unset():
 			pairs = append(pairs, value.Const(key), member.Default())
-		case member.Required && !r.partial && !computed && (member.Kind != value.Nil || r.strict()):
+		case member.Required && !r.partial && !computed && (member.Kind != value.Nil || r.isV2()):
 			r.fail(n, name, "required property %q of data type %s is missing", key, s)
 		}
 	}
@@ -283,7 +283,7 @@ func (r valueReader) key(e yamlfile.Entry, s *Schema, name string) value.Expr {
 		}
 		return r.fail(n, name, "expected a name or a function, but found %s", n.Kind)
 	}
-	if !r.strict() {
+	if !r.isV2() {
 		if s != nil {
 			r.read(nodeOf(e.Name, e.Pos), s, name)
 		}

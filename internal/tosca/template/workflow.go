@@ -92,7 +92,7 @@ func (f *File) workflow(t *Topology, e yamlfile.Entry) *Workflow {
 	if outputs := body.Get("outputs"); !outputs.IsNull() {
 		f.problems.Warnf(outputs.Pos, "the outputs of workflow %q have no effect: map the outputs of its operations", e.Name)
 	}
-	if f.strict() && body.Get("implementation") != nil && body.Get("steps") != nil {
+	if f.isV2() && body.Get("implementation") != nil && body.Get("steps") != nil {
 		f.errorf(e.Pos, "workflow %q has either steps or an implementation, not both", e.Name)
 	} else if body.Get("implementation") != nil {
 		f.problems.Warnf(e.Pos, "workflow %q has an implementation in another language, which is not run; only steps are", e.Name)
@@ -108,12 +108,12 @@ func (f *File) workflow(t *Topology, e yamlfile.Entry) *Workflow {
 	steps := map[string]*Step{}
 	for _, s := range f.entries(body.Get("steps"), "steps") {
 		f.object(s.Value, "step "+s.Name, f.keys(stepKeys)...)
-		if host := s.Value.Entry("operation_host"); host != nil && !f.strict() {
+		if host := s.Value.Entry("operation_host"); host != nil && !f.isV2() {
 			f.problems.Warnf(host.Pos, "the operation_host of a step has no effect; give it in the implementation of the operation")
 		}
 		steps[s.Name] = f.step(t, s, "filter")
-		if f.strict() {
-			f.need(s.Value, "activities", "step", s)
+		if f.isV2() {
+			f.require(s.Value, "activities", "step", s)
 			f.checkCalls(t, w, steps[s.Name])
 		}
 		w.Steps = append(w.Steps, steps[s.Name])
@@ -139,7 +139,7 @@ func (f *File) step(t *Topology, e yamlfile.Entry, conditionKey string) *Step {
 		Name: e.Name, Pos: e.Pos, Requirement: f.text(body.Get("target_relationship"), "target_relationship"),
 		OnSuccess: f.next(body, "on_success"), OnFailure: f.next(body, "on_failure"),
 	}
-	if n := body.Get(conditionKey); !f.strict() {
+	if n := body.Get(conditionKey); !f.isV2() {
 		s.Filter = f.condition("and", n)
 	} else if n.Is(yamlfile.List) {
 		s.Filter = f.clause(n.Items...)
@@ -151,7 +151,7 @@ func (f *File) step(t *Topology, e yamlfile.Entry, conditionKey string) *Step {
 	}
 	onlyInlines := len(s.Activities) > 0 && !slices.ContainsFunc(s.Activities, func(a Activity) bool { return a.Kind != "inline" })
 	if body.Get("target") != nil || !onlyInlines {
-		if target := f.need(body, "target", "step", e); f.text(target, "target") != "" {
+		if target := f.require(body, "target", "step", e); f.text(target, "target") != "" {
 			s.Targets, _ = f.members(t, target)
 		}
 	}
@@ -243,9 +243,9 @@ func (f *File) activity(e yamlfile.Entry) Activity {
 	}
 	if !e.Value.IsScalar() {
 		f.object(e.Value, e.Name, key, "inputs")
-		f.need(e.Value, key, "activity", e)
+		f.require(e.Value, key, "activity", e)
 	}
-	a.Name = f.text(short(e.Value, key), key)
+	a.Name = f.text(shortForm(e.Value, key), key)
 	a.given = e.Value.Get("inputs")
 	for _, input := range f.entries(a.given, "inputs") {
 		a.Inputs[input.Name] = f.values(property).read(input.Value, anything, input.Name)

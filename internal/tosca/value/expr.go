@@ -253,7 +253,7 @@ func convert(args []any) (any, error) {
 	if !known {
 		return nil, errors.New("can convert to a size unit or to " + DNSLabel + ", but not to " + to)
 	}
-	if count, err := parseInteger(text); err == nil {
+	if count, err := parseSimpleInteger(text); err == nil {
 		return count, nil
 	}
 	return countUnits(text, in)

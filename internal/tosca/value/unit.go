@@ -73,19 +73,19 @@ func baseUnits(kind Kind, text string) (*big.Rat, error) {
 }
 
 // countUnits returns how many of a size unit hold a size. Clouds count in binary units and call them GB, so when
-// counting in one of those, a decimal unit is read as its binary twin: 16 GB is 16 GiB, never less than was asked.
+// counting in one of those, a decimal unit is read as the binary one: 16 GB is 16 GiB, never less than was asked.
 func countUnits(size string, in unit) (any, error) {
 	number, u, err := splitQuantity(Size, size)
 	if err != nil {
 		return nil, err
 	}
-	if twin, ok := findUnit(Size, u.name[:1]+"iB"); ok && strings.HasSuffix(in.name, "iB") {
-		u = twin
+	if binary, ok := findUnit(Size, u.name[:1]+"iB"); ok && strings.HasSuffix(in.name, "iB") {
+		u = binary
 	}
 	number.Mul(number, big.NewRat(u.factor, in.factor))
 	count, rest := new(big.Int).QuoRem(number.Num(), number.Denom(), new(big.Int))
 	if rest.Sign() > 0 {
 		count.Add(count, big.NewInt(1))
 	}
-	return parseInteger(count.String())
+	return parseSimpleInteger(count.String())
 }

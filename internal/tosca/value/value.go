@@ -96,7 +96,7 @@ func Parse(kind Kind, text string) (any, error) {
 	case Any, String:
 		return text, nil
 	case Integer:
-		return parseInteger(strings.TrimSpace(text))
+		return parseSimpleInteger(strings.TrimSpace(text))
 	case Float:
 		return parseFloat(strings.TrimSpace(text))
 	case Boolean:
@@ -135,7 +135,8 @@ func decodeBytes(text string) ([]byte, error) {
 	return base64.StdEncoding.DecodeString(strings.Join(strings.Fields(text), ""))
 }
 
-func parseInteger(text string) (any, error) {
+// parseSimpleInteger reads an integer of the Simple Profile, whose tools take a leading zero for octal.
+func parseSimpleInteger(text string) (any, error) {
 	for _, base := range []int{0, 10} {
 		if n, err := strconv.ParseInt(text, base, 64); err == nil {
 			return Int(n), nil

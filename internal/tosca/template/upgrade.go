@@ -53,9 +53,9 @@ var retiredSubjects = map[string]string{
 
 const inV2 = "; in TOSCA 2.0, "
 
-// keyHabit ends the message about an unknown key that an earlier version had, where known keys are expected.
-func (f *File) keyHabit(key string, known []string) string {
-	if !f.strict() {
+// oldKeyHint ends the message about an unknown key that an earlier version had, where known keys are expected.
+func (f *File) oldKeyHint(key string, known []string) string {
+	if !f.isV2() {
 		return ""
 	}
 	for _, successor := range renamedKeys[key] {
@@ -69,8 +69,8 @@ func (f *File) keyHabit(key string, known []string) string {
 	return ""
 }
 
-// typeHabit ends the message about an unknown type that the Simple Profile has built in.
-func (f *File) typeHabit(kind Kind, name string) string {
+// oldTypeHint ends the message about an unknown type that the Simple Profile has built in.
+func (f *File) oldTypeHint(kind Kind, name string) string {
 	t := cmp.Or(Normative(kind, name), simpleProfile().types[typeName{kind, name}])
 	switch {
 	case kind == DataType && name == "null":
@@ -86,8 +86,8 @@ func (f *File) typeHabit(kind Kind, name string) string {
 	return fmt.Sprintf("%sno type is built in: add \"profile: %s\" to the imports, and write %s", inV2, simpleProfileNames[0], profileName(t))
 }
 
-// callHabit returns what to write for a function of the Simple Profile that stands where a value of s belongs, or "".
-func callHabit(n *yamlfile.Node, s *Schema) string {
+// oldCallHint returns what to write for a function of the Simple Profile that stands where a value of s belongs, or "".
+func oldCallHint(n *yamlfile.Node, s *Schema) string {
 	if !isCall(n) {
 		return ""
 	}

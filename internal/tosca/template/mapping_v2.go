@@ -19,8 +19,8 @@ type LinkAttribute struct {
 	Value                    value.Expr
 }
 
-// readStrictly reads the mappings of TOSCA 2.0, in which capabilities and requirements carry no values.
-func (r mappingReader) readStrictly(body *yamlfile.Node) {
+// readV2 reads the mappings of TOSCA 2.0, in which capabilities and requirements carry no values.
+func (r mappingReader) readV2(body *yamlfile.Node) {
 	for _, e := range r.pairs(body.Get("properties"), "properties") {
 		r.propertyPath(e)
 	}
@@ -122,7 +122,7 @@ func (r mappingReader) propertyPath(e yamlfile.Entry) {
 	from, to := r.outer(e, property), r.inner(e, "input", r.topology.Inputs)
 	switch {
 	case from.schema == nil || to == nil:
-	case !to.takes(from.schema):
+	case !to.acceptsV2(from.schema):
 		r.errorf(e.Pos, "property %s has type %s, but is mapped to input %q of type %s", e.Name, from.schema, to.Name, &to.Schema)
 	case e.Key == nil:
 		r.Inputs[to.Name] = e.Name
@@ -138,7 +138,7 @@ func (r mappingReader) attributePath(e yamlfile.Entry) {
 	to, from := r.outer(e, attribute), r.inner(e, "output", r.topology.Outputs)
 	switch {
 	case to.schema == nil || from == nil:
-	case !to.schema.takes(&from.Schema):
+	case !to.schema.acceptsV2(&from.Schema):
 		r.errorf(e.Pos, "attribute %s has type %s, but is mapped to output %q of type %s", e.Name, to.schema, from.Name, &from.Schema)
 	case to.capability != "":
 		attributes := extended(r.Fixed[to.capability].Attributes)

@@ -8,51 +8,51 @@ import (
 	"terraform.local/nubes/internal/catalog"
 )
 
-// Order is an operation that a user names, read as the change of the object that it acts on. It then meets the same
+// Invocation is an operation that a user names, read as the change of the object that it acts on. It then meets the same
 // checks as that change in a file: a delete is a removal, and a modify an update.
-type Order struct {
+type Invocation struct {
 	// Action is Create, Update or Delete. An operation that acts on no object is the Create of a run.
 	Action Action
 	// Desired has the instance as its Parent. For an Update or a Delete, its values tell which object is meant.
 	Desired *Desired
 }
 
-// OrderOf reads an operation and its arguments, which may be spelt as attributes or as the API's codes.
-func OrderOf(instance *Instance, name string, arguments Values) (*Order, error) {
+// InvocationOf reads an operation and its arguments, which may be spelt as attributes or as the API's codes.
+func InvocationOf(instance *Instance, name string, arguments Values) (*Invocation, error) {
 	service := instance.Service
-	order := &Order{Create, &Desired{Type: AnyOperation(name), Parent: Text(instance.UID), Values: arguments}}
+	invocation := &Invocation{Create, &Desired{Type: AnyOperation(name), Parent: Text(instance.UID), Values: arguments}}
 	if service == nil {
-		return order, nil
+		return invocation, nil
 	}
 	operation, t := service.Operation(name), service.OperationType(catalog.UnknownOperation(name))
 	if action := map[string]Action{catalog.Modify: Update, catalog.Delete: Delete}[name]; action != "" && operation != nil {
-		order.Action, t = action, service.Type()
+		invocation.Action, t = action, service.Type()
 	}
 	for _, kind := range service.Subresources {
 		if i := slices.Index([]*catalog.Operation{kind.Create, kind.Update, kind.Delete}, operation); i >= 0 && operation != nil {
-			order.Action, t = []Action{Create, Update, Delete}[i], kind.Type()
+			invocation.Action, t = []Action{Create, Update, Delete}[i], kind.Type()
 		}
 	}
-	order.Desired.Type = t
+	invocation.Desired.Type = t
 	if t.Kind == catalog.OperationType {
-		return order, nil
+		return invocation, nil
 	}
-	m := newMaker(order.Desired, nil, Facts{})
-	m.readArguments(operation, order.Action != Create)
-	if t.Kind == catalog.SubresourceType && order.Action != Create && m.Problems.Err() == nil && len(unknownIn(order.Desired.Values)) == 0 {
+	m := newMaker(invocation.Desired, nil, Facts{})
+	m.readArguments(operation, invocation.Action != Create)
+	if t.Kind == catalog.SubresourceType && invocation.Action != Create && m.Problems.Err() == nil && len(unknownIn(invocation.Desired.Values)) == 0 {
 		m.completeKey(operation, instance)
 	}
-	if t.Kind == catalog.InstanceType && order.Action == Update {
+	if t.Kind == catalog.InstanceType && invocation.Action == Update {
 		m.narrowToSetting()
 	}
-	return order, m.Problems.Err()
+	return invocation, m.Problems.Err()
 }
 
 // Make plans the Update or the Delete of an object, given its record as an import reads it. Where the same change in
 // a file would replace the object or leave it in the cloud, it refuses.
-func (o *Order) Make(record *Record, facts Facts) *Plan {
+func (o *Invocation) Make(record *Record, facts Facts) *Plan {
 	record = record.Clone()
-	record.Imported = false // each value of an order is meant to be sent
+	record.Imported = false // each value of an invocation is meant to be sent
 	if o.Action == Delete {
 		return o.makeDelete(record, facts)
 	}
@@ -61,7 +61,7 @@ func (o *Order) Make(record *Record, facts Facts) *Plan {
 	case t.Kind == catalog.InstanceType:
 		desired.Name = Text(record.Name)
 	case t.Kind == catalog.SettingType && t.Params[0].Shared:
-		// Of a shared list, only the items that the order names are its own.
+		// Of a shared list, only the items that the invocation names are its own.
 		leaf := t.Params[0]
 		own, _ := leaf.Partition(record.Values[leaf.Path].Text, desired.Values[leaf.Path].Text)
 		record.Values[leaf.Path] = Text(catalog.FormatItems(own))
@@ -73,7 +73,7 @@ func (o *Order) Make(record *Record, facts Facts) *Plan {
 	return p
 }
 
-func (o *Order) makeDelete(record *Record, facts Facts) *Plan {
+func (o *Invocation) makeDelete(record *Record, facts Facts) *Plan {
 	t := record.Type
 	record.Policy = Policy{Delete: t.Kind == catalog.InstanceType || t.HoldsData()}
 	if t.Kind == catalog.InstanceType {
