@@ -78,6 +78,10 @@ func (e *entity) property(name string) value.Expr {
 		}
 		return a.Value
 	}
+	// A mapped capability that says nothing of its own has just the outer value.
+	if e.outer != nil && e.outer.properties[name] == def && a.Value.Unset() && !e.open && def.Default().Known() {
+		return e.outer.property(name)
+	}
 	return e.scope.once(&e.propertyValues, name, e.position(name), func() value.Expr {
 		v, at := e.find(name, false)
 		if v.Unset() {
@@ -200,8 +204,12 @@ func (e *entity) check() {
 	for _, name := range missing {
 		e.scope.problems.Errorf(e.pos, "%s lacks the required property %q", e, name)
 	}
-	for _, defs := range []map[string]*template.Parameter{e.attributes, e.properties} {
-		for name := range defs {
+	for name := range e.attributes {
+		e.initial(name)
+	}
+	// The attribute that reflects a property has an expression of its own only where a substitute gives it one.
+	if e.node != nil && e.node.template.Substitute && (e.inner == nil || e.inner.scope.isV2()) {
+		for name := range e.properties {
 			e.initial(name)
 		}
 	}

@@ -139,11 +139,22 @@ func (p place) subjects(name string) (iter.Seq[*entity], error) {
 }
 
 func (p place) get(args []value.Expr, attribute bool) (value.Expr, error) {
-	subjects, err := p.subjects(args[0].Text())
+	q := query{attribute, args[1:]}
+	// Most calls read SELF, and need none of the iterators of a search.
+	if args[0].Text() == "SELF" && p.self != nil {
+		if result, err := q.search(p.self); !errors.Is(err, errAbsent) {
+			return result, err
+		}
+	}
+	return p.search(args[0].Text(), q)
+}
+
+func (p place) search(subject string, q query) (value.Expr, error) {
+	subjects, err := p.subjects(subject)
 	if err != nil {
 		return unknown, err
 	}
-	q, first := query{attribute, args[1:]}, (*entity)(nil)
+	var first *entity
 	for e := range subjects {
 		if result, err := q.search(e); !errors.Is(err, errAbsent) {
 			return result, err
@@ -160,7 +171,7 @@ func (p place) get(args []value.Expr, attribute bool) (value.Expr, error) {
 			}
 		}
 	}
-	if first == nil || args[0].Text() == "HOST" && p.node.mayHaveHost() {
+	if first == nil || subject == "HOST" && p.node.mayHaveHost() {
 		return unknown, errOpen
 	}
 	return unknown, q.absent(first)

@@ -100,7 +100,7 @@ func (e *entity) checkOperations(interfaces map[string]*template.Interface) {
 				continue
 			}
 			op := e.operation(interfaceName + "." + name)
-			op.Inputs = map[string]value.Expr{}
+			op.Inputs = make(map[string]value.Expr, len(i.Inputs)+len(def.Inputs))
 			for _, inputs := range []map[string]*template.Parameter{i.Inputs, def.Inputs} {
 				for name, input := range inputs {
 					op.Inputs[name] = e.input(input)

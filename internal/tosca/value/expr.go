@@ -60,25 +60,29 @@ func Const(v any) Expr { return Expr{Value: v} }
 // Known reports whether the expression is a constant.
 func (e Expr) Known() bool { return e.Function == "" }
 
+func isCall(e Expr) bool { return !e.Known() }
+
 // Unset reports whether the expression is known to have no value.
 func (e Expr) Unset() bool { return e.Known() && e.Value == nil }
 
 // Text returns a constant as text.
 func (e Expr) Text() string { return Text(e.Value) }
 
-// Rewrite replaces the calls in e, innermost first, by what replace returns for them.
+// Rewrite replaces the calls in e, innermost first, by what replace returns for them. It must not change their arguments.
 func (e Expr) Rewrite(replace func(Expr) (Expr, error)) (Expr, error) {
 	if e.Known() {
 		return e, nil
 	}
-	args := make([]Expr, len(e.Args))
+	if !slices.ContainsFunc(e.Args, isCall) {
+		return replace(e)
+	}
+	e.Args = slices.Clone(e.Args)
 	for i, arg := range e.Args {
 		var err error
-		if args[i], err = arg.Rewrite(replace); err != nil {
+		if e.Args[i], err = arg.Rewrite(replace); err != nil {
 			return Expr{}, err
 		}
 	}
-	e.Args = args
 	return replace(e)
 }
 
@@ -128,7 +132,7 @@ func spend(v any, budget int) int {
 // Text made of an unset value is unset.
 func Call(function Function, args ...Expr) (Expr, error) {
 	call := Expr{Function: function, Args: args}
-	if slices.ContainsFunc(args, func(arg Expr) bool { return !arg.Known() }) {
+	if slices.ContainsFunc(args, isCall) {
 		return call, nil
 	}
 	values := make([]any, len(args))
