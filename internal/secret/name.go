@@ -3,9 +3,11 @@
 package secret
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 var (
@@ -29,12 +31,12 @@ func InEnvironment(pairs []string) (values []string) {
 // IsName reports whether a name says that its value is a secret, as DB_PASS, apiKey and unseal-key-2 do.
 // Only the ending counts: password_length and secret_name hold none.
 func IsName(name string) bool {
-	letters := strings.Map(func(r rune) rune {
+	letters := make([]byte, 0, 64) // on the stack: this is asked of every value
+	for _, r := range name {
 		if unicode.IsLetter(r) {
-			return unicode.ToLower(r)
+			letters = utf8.AppendRune(letters, unicode.ToLower(r))
 		}
-		return -1
-	}, name)
-	ends := func(ending string) bool { return strings.HasSuffix(letters, ending) }
+	}
+	ends := func(ending string) bool { return bytes.HasSuffix(letters, []byte(ending)) }
 	return slices.ContainsFunc(secretEndings, ends) && !plainWord().MatchString(name)
 }

@@ -58,13 +58,18 @@ func Run[T comparable](ctx context.Context, items []T, waitsFor func(T) []T, lim
 		item int
 		err  error
 	}
-	results := make(chan result)
+	results := make(chan result, 1)
 	var failures []error
 	for running, left := 0, len(items); left > 0; running, left = running-1, left-1 {
 		for ; len(ready) > 0 && running < limit && failures == nil && ctx.Err() == nil; running++ {
 			i := ready[0]
 			ready = ready[1:]
-			go func() { results <- result{i, work(items[i])} }()
+			run := func() { results <- result{i, work(items[i])} }
+			if limit == 1 {
+				run() // a goroutine for each would only grow a new stack
+			} else {
+				go run()
+			}
 		}
 		if running == 0 {
 			if failures == nil {
