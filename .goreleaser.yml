@@ -30,7 +30,7 @@ archives:
       - src: LICENSE
         info: &dated
           mtime: "{{ .CommitDate }}"
-  # For people: both programs side by side, as `nubes install` expects.
+  # For people: both programs side by side, as `nubes install` expects, and all that the README refers to.
   - id: bundle
     ids: [nubes, provider]
     formats: [tar.gz]
@@ -44,7 +44,11 @@ archives:
         info: *dated
       - src: README*
         info: *dated
-      - src: examples/demo/*
+      - src: CHANGELOG.md
+        info: *dated
+      - src: docs/**/*.md
+        info: *dated
+      - src: examples/**/*
         info: *dated
 
 checksum:

@@ -125,6 +125,11 @@ func TestPeersPublishedRelease(t *testing.T) {
 		if got := download.run(filepath.Join(dir, "nubes"), "--version"); got != "nubes version 1.1.0\n" {
 			t.Errorf("got %q", got)
 		}
+		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(download.run("cat", filepath.Join(dir, "README.md")), -1) {
+			_, err := os.Stat(filepath.Join(dir, link[1]))
+			check(t, err)
+		}
+		download.run(filepath.Join(dir, "nubes"), "tosca", "validate", filepath.Join(dir, "examples", "tosca", "site", "site.yaml"))
 		tftest.EachCLI(t, func(t *testing.T, cli tftest.CLI) { runsTheDemo(t, cli, dir) })
 	})
 	t.Run("site", func(t *testing.T) {
