@@ -46,9 +46,9 @@ archives:
         info: *dated
       - src: CHANGELOG.md
         info: *dated
-      - src: docs/**/*.md
+      - src: docs
         info: *dated
-      - src: examples/**/*
+      - src: examples
         info: *dated
 
 checksum:
