@@ -58,8 +58,8 @@ func (c *creation) withLeftover(err error) error {
 	if c.entry.InstanceUID != "" && c.entry.AdoptedAt.IsZero() {
 		problem := plan.ProblemsOf(err)[0]
 		problem.Remedy += fmt.Sprintf("\n\nThe instance %s stays in the cloud with no record, and the next run with the same journal goes on with it; "+
-			"`nubes instance delete %[1]s` removes it. "+
-			"Without the journal, set adopt_existing_on_create = true if it is running, or remove it in the web console if it is \"not created\".", c.entry.InstanceUID)
+			"without the journal, one that is running needs adopt_existing_on_create = true. "+
+			"To remove it, run `nubes instance delete %[1]s`, or use the web console if the API refuses that.", c.entry.InstanceUID)
 	}
 	return err
 }

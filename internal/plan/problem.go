@@ -103,7 +103,14 @@ func (p *Problem) Detail(hints Hints) string {
 	if p.Operation != "" {
 		parts = append(parts, "`nubes operation show "+p.Operation+"` prints its stages and their logs.")
 	}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
+	var detail strings.Builder
+	for _, part := range parts {
+		if detail.Len() > 0 && part != "" && !strings.HasSuffix(detail.String(), "\n") {
+			detail.WriteString(" ")
+		}
+		detail.WriteString(part)
+	}
+	return detail.String()
 }
 
 func (p *Problem) Error() string { return string(p.Code) + ": " + p.Detail(nil) }

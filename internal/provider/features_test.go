@@ -142,6 +142,12 @@ func TestOperationsAsResourcesTakeNothingAlong(t *testing.T) {
 	run("delete", s3, "")
 	w.ApplyFails().WantError(t, `"files"`, "still needs")
 	c.wantRan("s3", "store", "create")
+
+	db := c.put("postgres", "db", nil)
+	run("delete", db, "")
+	w.Apply()
+	deleted, _ := c.Instance(db)
+	wantEqual(t, "deleteS3Bucket", deleted.Operations[1].Sent["deleteS3Bucket"], "false")
 }
 
 func TestActionsRunOperationsWithTypedParameters(t *testing.T) {
