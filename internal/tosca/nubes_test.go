@@ -219,6 +219,9 @@ func TestEndpointsAndCredentialsAreAttributes(t *testing.T) {
     site:
       type: nubes.nodes.http
       properties: { domain: site, registry_path: "images.example.com/site:1", json_env: '{"GREETING": "planted-text"}' }
+    api:
+      type: nubes.nodes.http
+      properties: { domain: api, registry_path: "images.example.com/api:1", json_env: { GREETING: planted-text, DB: { get_attribute: [app, uri] } } }
   outputs:
     host: { value: { get_attribute: [db, host] } }
     port: { value: { get_attribute: [db, port] } }
@@ -231,6 +234,7 @@ func TestEndpointsAndCredentialsAreAttributes(t *testing.T) {
 	c.wantIn(db.Vault["users"], `"`+password+`"`)
 	c.want([]any{outputs["host"], outputs["port"], outputs["uri"]},
 		[]any{db.Out["internalMaster"], 5432.0, "postgresql://app:" + url.QueryEscape(password) + "@" + db.Out["internalMaster"].(string) + ":5432"})
+	c.want(c.cloud.Find("http", "api")[0].Params["jsonEnv"], map[string]any{"GREETING": "planted-text", "DB": outputs["uri"]})
 	if strings.Contains(printed, password) || strings.Contains(printed, "planted-text") {
 		t.Errorf("a secret or a variable is shown:\n%s", printed)
 	}

@@ -105,6 +105,8 @@ func (r valueReader) read(n *yamlfile.Node, s *Schema, name string) value.Expr {
 		e, _ = value.Call(value.MakeList, items...)
 	case (s.Kind == value.Map || s.Kind == value.Any) && n.Is(yamlfile.Map):
 		e = r.members(n, s, name)
+	case !n.IsScalar() && s.Data != nil && s.Data.Is(Normative(DataType, "json")):
+		e, _ = value.Call(value.Concat, r.read(n, anything, name)) // which writes a collection as JSON
 	default:
 		return r.fail(n, name, "expected a value of type %s, but found %s", s, n.Kind)
 	}
