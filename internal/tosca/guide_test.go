@@ -50,7 +50,8 @@ func TestExportGuide(t *testing.T) {
 	c := newLeaver(t, tftest.AnyCLI(t))
 	blocks := c.followGuide("tosca-export.md")
 	c.tosca("deploy", "--yes", "nubes-account.yaml", "--state", "account")
-	c.tosca("deploy", "--yes", "database.yaml", "--tag", "nubes", "--input", "s3=s3")
-	c.want(c.Succeeds(c.Nubes(strings.Fields(blocks["shell"][0])[1:]...)).Stdout, blocks["text"][0])
+	deploy, export, _ := strings.Cut(blocks["shell"][0], "\n")
+	c.Succeeds(c.Nubes(strings.Fields(deploy + " --yes")[1:]...))
+	c.want(c.Succeeds(c.Nubes(strings.Fields(export)[1:]...)).Stdout, blocks["text"][0])
 	c.want(c.Read("infra/nubes_postgres_database.tf"), blocks["terraform"][0])
 }
