@@ -29,19 +29,20 @@ func desiredBy(services *catalog.Catalog, job runner.Job) (*plan.Desired, error)
 		return nil, fmt.Errorf("%s is an operation, not something that a node can be", job.Entry)
 	}
 	inputs := flattened(job.Inputs, t.Params)
-	conversions, _ := inputs[convertInput].(map[string]any)
-	for name, to := range conversions {
-		converted, err := value.Call(value.Convert, value.Const(inputs[name]), value.Const(to))
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+	conversions, err := convert(inputs)
+	if err != nil {
+		return nil, err
+	}
+	// An operation's own inputs have no type that would refuse a "yes".
+	for _, name := range []string{"adopt_existing_on_create", "delete_on_destroy", "keep_on_destroy"} {
+		if text := value.Text(inputs[name]); text != "" && text != "true" && text != "false" {
+			return nil, fmt.Errorf("%s must be true or false, not %q", name, text)
 		}
-		inputs[name] = converted.Value
 	}
 	take := func(name string) string {
 		defer delete(inputs, name)
 		return value.Text(inputs[name])
 	}
-	take(convertInput)
 	deletes := take("delete_on_destroy")
 	desired := &plan.Desired{
 		Type: t, Values: plan.Values{}, Adopt: take("adopt_existing_on_create") == "true",
@@ -65,11 +66,28 @@ func desiredBy(services *catalog.Catalog, job runner.Job) (*plan.Desired, error)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(inputs)) {
-		if inputs[name] != nil {
+		if inputs[name] != nil || conversions[name] != nil && !slices.Contains(known, name) {
 			return nil, fmt.Errorf("%s has no parameter %s%s", t.Name, name, suggest.Hint(name, known))
 		}
 	}
 	return desired, nil
+}
+
+// convert carries out the conversions among the inputs, and returns them.
+func convert(inputs map[string]any) (map[string]any, error) {
+	conversions, isMap := inputs[convertInput].(map[string]any)
+	if !isMap && inputs[convertInput] != nil {
+		return nil, errors.New(convertInput + " must be a map of inputs to units, such as { vm_ram: GiB }")
+	}
+	delete(inputs, convertInput)
+	for name, to := range conversions {
+		converted, err := value.Call(value.Convert, value.Const(inputs[name]), value.Const(to))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		inputs[name] = converted.Value
+	}
+	return conversions, nil
 }
 
 // flattened names the members of objects as OBJECT.MEMBER.
