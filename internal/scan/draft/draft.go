@@ -29,6 +29,7 @@ type Draft struct {
 	remote   *plugin.Object
 	prefer   Preferences
 	verdict  verdict
+	trials   []trial
 	// unwritable are the arguments that hold bytes, which HCL cannot spell.
 	unwritable []*Argument
 }
@@ -46,6 +47,13 @@ type verdict struct {
 	// invalid holds the errors of validation. Without any, there is a plan, with its errors or its changes.
 	invalid, refused plugin.Diagnostics
 	changes          []change
+}
+
+// trial is a configuration that the provider has judged.
+type trial struct {
+	config  cty.Value
+	ignored []Note
+	verdict verdict
 }
 
 // change is a difference between the state and the plan.
@@ -79,14 +87,31 @@ func (d *Draft) Settle(ctx context.Context, provider *plugin.Provider, prefer Pr
 	d.encodeDocuments(ctx)
 	d.ignoreLess(ctx)
 	d.dropFalseZeros(ctx)
-	d.provider = nil
+	d.provider, d.trials = nil, nil
 }
 
 func (d *Draft) config() cty.Value { return configOf(&d.kind.Schema, d.Arguments) }
 
-// check does what a CLI does with an imported resource: validate, apply ignore_changes, plan and compare.
+// check remembers its verdicts, since edits often lead back to an earlier one.
 func (d *Draft) check(ctx context.Context) verdict {
-	config := d.config()
+	now := trial{config: d.config(), ignored: slices.Clone(d.Ignored)}
+	if i := slices.IndexFunc(d.trials, now.repeats); i >= 0 {
+		return d.trials[i].verdict
+	}
+	now.verdict = d.plan(ctx, now.config)
+	// A plan may ask the cloud, so its refusal may pass.
+	if now.verdict.failure == nil && len(now.verdict.refused) == 0 {
+		d.trials = append(d.trials, now)
+	}
+	return now.verdict
+}
+
+func (t trial) repeats(earlier trial) bool {
+	return slices.EqualFunc(t.ignored, earlier.ignored, func(a, b Note) bool { return a.Path.Equals(b.Path) }) && t.config.RawEquals(earlier.config)
+}
+
+// plan does what a CLI does with an imported resource: validate, apply ignore_changes, plan and compare.
+func (d *Draft) plan(ctx context.Context, config cty.Value) verdict {
 	if err := d.provider.Validate(ctx, d.kind, config); err != nil {
 		return invalidBy(err)
 	}

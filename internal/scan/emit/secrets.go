@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -26,18 +27,14 @@ type place struct {
 
 func placeOf(a *draft.Argument) place {
 	at := place{path: a.Dotted, name: a.Name}
-	if name := pairName(a.Holder); a.Name == "value" && name != "" {
+	if name := pairName(a.Holder, a.Name); name != "" {
 		at.name, at.keyed = name, true
 	}
 	return at
 }
 
 func (p place) member(holder cty.Value, key string) place {
-	inner := place{path: p.path + "." + key, name: key, keyed: true}
-	if name := pairName(holder); strings.EqualFold(key, "value") && name != "" {
-		inner.name = name
-	}
-	return inner
+	return place{path: p.path + "." + key, name: cmp.Or(pairName(holder, key), key), keyed: true}
 }
 
 // after is the place of a list's element that follows another, as a password follows --password.
@@ -48,14 +45,14 @@ func (p place) after(previous cty.Value) place {
 	return p
 }
 
-// pairName returns the name in an object such as {name = "API_TOKEN", value = "..."}.
-func pairName(pair cty.Value) string {
-	if pair.IsNull() || !pair.Type().IsObjectType() {
+// pairName returns the name in an object such as {name = "API_TOKEN", value = "..."}, if member is its value.
+func pairName(pair cty.Value, member string) string {
+	if !strings.EqualFold(member, "value") || pair.IsNull() || !pair.Type().IsObjectType() {
 		return ""
 	}
-	for key, member := range pair.Elements() {
+	for key, inner := range pair.Elements() {
 		if slices.Contains([]string{"name", "key"}, strings.ToLower(key.AsString())) {
-			return values.Text(member)
+			return values.Text(inner)
 		}
 	}
 	return ""
