@@ -86,6 +86,9 @@ func numbered(count int, format string) string {
 	return text.String()
 }
 
+// rounds is how often the sizes take turns in a measurement, since one run may be a third off the mean.
+const rounds = 5
+
 // BenchmarkTosca measures the whole program on 1,000 nodes and on ten times as many, and fails if it misses a target.
 func BenchmarkTosca(b *testing.B) {
 	const maxMilliseconds, maxMiB, maxGrowth = 300, 95, 12
@@ -107,10 +110,12 @@ func BenchmarkTosca(b *testing.B) {
 		b.Run(row.name, func(b *testing.B) {
 			small, large := newMeter(b, row.template(1000)), newMeter(b, row.template(10_000))
 			for b.Loop() {
-				for range 5 { // a short run is noisy
-					small.run(row.command)
+				for range rounds {
+					for range 5 { // a short run is noisier still
+						small.run(row.command)
+					}
+					large.run(row.command)
 				}
-				large.run(row.command)
 			}
 			small.report("1000")
 			large.report("10000")

@@ -54,14 +54,18 @@ awk '/^wchar/ { print $2 }' /proc/$$/io; awk '{ print $16 + $17 }' /proc/$$/stat
 			var written, ticks [2]float64
 			sizes := [2]int{100, 1000}
 			for b.Loop() {
-				for i, size := range sizes {
+				written, ticks = [2]float64{}, [2]float64{}
+				for run := range rounds * len(sizes) {
+					i := run % len(sizes)
 					w := tftest.NewEmpty(b, tftest.AnyCLI(b), "")
-					w.Write("t.yaml", template(size))
+					w.Write("t.yaml", template(sizes[i]))
 					w.Write("create.sh", "export url=https://$RANDOM.example.com")
 					result := w.Succeeds(w.StartProgram("bash", "-c", measure, tftest.Nubes(b)).Wait())
-					if _, err := fmt.Sscan(result.Stdout, &written[i], &ticks[i]); err != nil {
+					var wrote, took float64
+					if _, err := fmt.Sscan(result.Stdout, &wrote, &took); err != nil {
 						b.Fatal(err, result)
 					}
+					written[i], ticks[i] = written[i]+wrote/rounds, ticks[i]+took/rounds
 				}
 			}
 			for i, size := range sizes {
