@@ -16,7 +16,8 @@ import (
 	"terraform.local/nubes/internal/tftest"
 )
 
-var awsSettings = []string{"s3_use_path_style=true", "skip_metadata_api_check=true", "max_retries=1"}
+// The emulator may cut a connection, so a request has more than one attempt; the default of 25 would sit on its 500s.
+var awsSettings = []string{"s3_use_path_style=true", "skip_metadata_api_check=true", "max_retries=3"}
 
 // serversPrefix returns the conda prefix that `make test-peers` installs for these tests.
 func serversPrefix(t testing.TB) string {
@@ -55,7 +56,7 @@ func (e *estate) site(t testing.TB, cli tftest.CLI) site {
 	s.UseMoto(e.url)
 	s.Setenv("GOGC", "")
 	s.Setenv("PATH", filepath.Join(serversPrefix(t), "bin")+":"+os.Getenv("PATH"))
-	s.Setenv("AWS_MAX_ATTEMPTS", "1")
+	s.Setenv("AWS_MAX_ATTEMPTS", "3")
 	return s
 }
 
