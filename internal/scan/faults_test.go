@@ -252,6 +252,22 @@ func TestReferencesAreUnambiguousAndFormNoCycle(t *testing.T) {
 	o.wantBody("toy_queue.loose", `name = "loose" body = "b" network_id = "net-99999" network_name = "twin"`)
 }
 
+func TestWhatComesLastWaitsForAllOthers(t *testing.T) {
+	s := anyToySite(t, toyCloud{
+		"toy_network": {network("net-00001", "a"), network("net-00002", "b"), network("net-00003", "c"), with(network("net-00004", "d"), attrs{"peer_ids": []string{"net-00003"}})},
+		"toy_queue":   {queue("first", attrs{"network_id": "net-00001"}), queue("second", nil)},
+	})
+	o := s.scan(0, "--recipe", s.input("toy.yaml", "types: {toy_queue: {last: true}}"))
+	o.wantBody("toy_queue.first", `name = "first" network_id = toy_network.a.id depends_on = [ toy_network.b, toy_network.d, ]`)
+	o.wantBody("toy_queue.second", `name = "second" depends_on = [toy_queue.first]`)
+	s.wantImportsOnly(o)
+
+	o = s.scan(0, "--force", "--recipe", s.input("toy.yaml", "types: {toy_network: {last: true}}"))
+	o.wantBody("toy_network.a", `name = "a" depends_on = [toy_queue.second]`)
+	o.wantBody("toy_network.b", `name = "b" depends_on = [toy_queue.first]`)
+	s.wantImportsOnly(o)
+}
+
 func TestFailuresAreReportedAndTheRestIsKept(t *testing.T) {
 	faulty := func(name, fault string) attrs { return queue(name, attrs{"fault": fault}) }
 	s := anyToySite(t, toyCloud{

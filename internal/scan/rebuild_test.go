@@ -136,6 +136,7 @@ func TestPeersVault(t *testing.T) {
 	wantText(t, o.resource("vault_approle_auth_backend_role.ci"), "role_id = nonsensitive(var.")
 	wantText(t, o.resource("vault_ldap_auth_backend.ldap"), `default_lease_ttl = "2h"`)
 	wantText(t, o.resource("vault_identity_oidc_scope.team"), "the team")
+	wantText(t, o.resource("vault_audit.file"), "depends_on = [", "vault_kv_secret_backend_v2.apps,")
 	wantText(t, o.Stdout, `vault_identity_oidc_client "portal": the provider cannot import this type`, "a login made it", "vault_mount (4): it comes with Vault")
 	wantEqual(t, o.code(), startVault(t).rebuild(t, o, "").code())
 }

@@ -54,9 +54,8 @@ type Resource struct {
 
 	label string
 	links map[*draft.Argument]map[leaf]reference
-	// uses are the resources that it refers to, and after is one that it only has to wait for.
-	uses  []*Resource
-	after *Resource
+	// uses are the resources that it refers to, and after those that it only has to wait for.
+	uses, after []*Resource
 }
 
 // Address is final once the code is written.

@@ -8,7 +8,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"terraform.local/nubes/internal/scan/collect"
-	"terraform.local/nubes/internal/scan/discover"
 	"terraform.local/nubes/internal/scan/draft"
 	"terraform.local/nubes/internal/scan/recipe"
 	"terraform.local/nubes/internal/scan/typename"
@@ -83,6 +82,7 @@ func link(resources []*Resource) {
 		}
 	}
 	waitForParents(written)
+	waitForOthers(written)
 }
 
 func (r *Resource) configures(e export) bool {
@@ -128,20 +128,6 @@ func (r *Resource) addLink(a *draft.Argument, at leaf, to reference) {
 	r.links[a][at] = to
 	if !slices.Contains(r.uses, to.target) {
 		r.uses = append(r.uses, to.target)
-	}
-}
-
-// waitForParents orders the build where no value does.
-func waitForParents(resources []*Resource) {
-	byObject := map[*discover.Object]*Resource{}
-	for _, r := range resources {
-		byObject[r.Object] = r
-	}
-	for _, r := range resources {
-		parent := byObject[r.Parent]
-		if parent != nil && parent.Draft.Plans() && !r.reaches(parent, map[*Resource]bool{}) && !parent.reaches(r, map[*Resource]bool{}) {
-			r.after, r.uses = parent, append(r.uses, parent)
-		}
 	}
 }
 

@@ -85,13 +85,25 @@ func renderResource(r *Resource, own *ownVariables) string {
 	b := body{variables: own, links: r.links, secretPaths: r.Provider.Recipe.RulesOf(r.Kind.Name).Secrets, untypedAsBlocks: r.Draft.Legacy}
 	b.declared = r.Provider.Declared
 	paragraphs = append(paragraphs, b.paragraphs(r.Draft.Arguments)...)
-	if r.after != nil {
-		paragraphs = append(paragraphs, "depends_on = ["+r.after.Address()+"]")
+	if len(r.after) > 0 {
+		paragraphs = append(paragraphs, renderDependsOn(r.after))
 	}
 	if lifecycle := renderLifecycle(r.Draft, r.Protected); len(lifecycle) > 0 {
 		paragraphs = append(paragraphs, renderBlock("lifecycle", lifecycle...))
 	}
 	return renderBlock(fmt.Sprintf("resource %q %q", r.Kind.Name, r.label), paragraphs...) + "\n"
+}
+
+func renderDependsOn(resources []*Resource) string {
+	if len(resources) == 1 {
+		return "depends_on = [" + resources[0].Address() + "]"
+	}
+	var lines []string
+	for _, r := range resources {
+		lines = append(lines, r.Address()+",\n")
+	}
+	slices.Sort(lines)
+	return "depends_on = [\n" + strings.Join(lines, "") + "]"
 }
 
 func renderLifecycle(d *draft.Draft, protected bool) (paragraphs []string) {

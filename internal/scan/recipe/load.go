@@ -134,7 +134,7 @@ func (t Type) over(base Type) Type {
 	t.Find, t.ImportIDs = slices.Concat(t.Find, base.Find), slices.Concat(t.ImportIDs, base.ImportIDs)
 	t.Exports, t.Details = slices.Concat(t.Exports, base.Exports), slices.Concat(t.Details, base.Details)
 	t.Instead, t.Fill, t.Owners = overlay(t.Instead, base.Instead), overlay(t.Fill, base.Fill), overlay(t.Owners, base.Owners)
-	t.ZeroIfUnset, t.Empty = overlay(t.ZeroIfUnset, base.ZeroIfUnset), cmp.Or(t.Empty, base.Empty)
+	t.ZeroIfUnset, t.Empty, t.Last = overlay(t.ZeroIfUnset, base.ZeroIfUnset), cmp.Or(t.Empty, base.Empty), t.Last || base.Last
 	return t
 }
 

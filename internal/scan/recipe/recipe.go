@@ -85,6 +85,8 @@ type Type struct {
 	Owners map[string]string `yaml:"owners"`
 	// Exports are attributes, beside IDs and names, that other objects refer to.
 	Exports []string `yaml:"exports"`
+	// Last says that making such an object disturbs whatever else is being made.
+	Last bool `yaml:"last"`
 	// Details are templates for what tells a nameless object from its siblings.
 	Details []string `yaml:"details"`
 }

@@ -39,6 +39,8 @@ types:
     names: ["{path}"]
     notes: [{reason: 'what it holds takes a scan of its own, with --config namespace=PATH'}]
   vault_audit:
+    # Vault fails the requests that are under way while a device is enabled, though they may take effect.
+    last: true
     find:
       - &table
         data: vault_generic_secret
