@@ -54,7 +54,7 @@ type Resource struct {
 
 	label string
 	links map[*draft.Argument]map[leaf]reference
-	// uses are the resources that it refers to, and after those that it only has to wait for.
+	// uses are the resources that are built before it, and after those of them that it does not refer to.
 	uses, after []*Resource
 }
 

@@ -143,8 +143,8 @@ func (e *exporter) addService(job runner.Job) error {
 		return err
 	}
 	// Setting one would plan an update.
-	for _, flag := range []string{"keep_on_destroy", "delete_on_destroy"} {
-		if value.Text(owned.Arguments[flag]) == "true" {
+	for flag, set := range map[string]bool{"keep_on_destroy": owned.Policy.Keep, "delete_on_destroy": owned.Policy.Delete} {
+		if set {
 			e.notCarried(job.Node, flag+" = true; add it to the code once the import is applied")
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"terraform.local/nubes/internal/catalog"
+	"terraform.local/nubes/internal/plan"
 	"terraform.local/nubes/internal/tosca/runner"
 )
 
@@ -15,6 +16,7 @@ type Object struct {
 	Endpoint string
 	// Arguments are the node's inputs, but for those that had to be converted.
 	Arguments map[string]any
+	Policy    plan.Policy
 }
 
 // Owned returns the object that a job has made, or nil. It asks no cloud.
@@ -32,6 +34,9 @@ func Owned(job runner.Job) (*Object, error) {
 		return nil, fmt.Errorf("the catalog has no resource type %q; set NUBES_CATALOG_DIR as for the deployment", job.Entry)
 	}
 	o := &Object{Type: catalog.TypePrefix + t.Name, ImportID: owned.UID, Endpoint: owned.Endpoint, Arguments: maps.Clone(job.Inputs)}
+	if o.Policy, _, err = takeFlags(maps.Clone(job.Inputs)); err != nil {
+		return nil, err
+	}
 	if t.Subresource != nil {
 		o.ImportID += "/" + t.Subresource.NameFor(owned.Values)
 	}

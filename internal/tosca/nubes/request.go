@@ -33,25 +33,11 @@ func desiredBy(services *catalog.Catalog, job runner.Job) (*plan.Desired, error)
 	if err != nil {
 		return nil, err
 	}
-	// An operation's own inputs have no type that would refuse a "yes".
-	for _, name := range []string{"adopt_existing_on_create", "delete_on_destroy", "keep_on_destroy"} {
-		if text := value.Text(inputs[name]); text != "" && text != "true" && text != "false" {
-			return nil, fmt.Errorf("%s must be true or false, not %q", name, text)
-		}
+	desired := &plan.Desired{Type: t, Values: plan.Values{}}
+	if desired.Policy, desired.Adopt, err = takeFlags(inputs); err != nil {
+		return nil, err
 	}
-	take := func(name string) string {
-		defer delete(inputs, name)
-		return value.Text(inputs[name])
-	}
-	deletes := take("delete_on_destroy")
-	desired := &plan.Desired{
-		Type: t, Values: plan.Values{}, Adopt: take("adopt_existing_on_create") == "true",
-		Policy: plan.Policy{Keep: take("keep_on_destroy") == "true", Delete: deletes == "true", KeepData: deletes == "false"},
-	}
-	if desired.Policy.Keep && desired.Policy.Delete {
-		return nil, errors.New("keep_on_destroy and delete_on_destroy are both set; choose one")
-	}
-	if name := plan.Text(cmp.Or(take(cmp.Or(t.Parent, "resource_name")), value.Label(job.Node))); t.Kind == catalog.InstanceType {
+	if name := plan.Text(cmp.Or(take(inputs, cmp.Or(t.Parent, "resource_name")), value.Label(job.Node))); t.Kind == catalog.InstanceType {
 		// A deployed node is a started one.
 		desired.Name, desired.Suspended = name, plan.Flag(false)
 	} else {
@@ -62,15 +48,40 @@ func desiredBy(services *catalog.Catalog, job runner.Job) (*plan.Desired, error)
 		label := t.Params.Label(leaf.Path)
 		known = append(known, label)
 		if inputs[label] != nil {
-			desired.Values[leaf.Path] = plan.Text(leaf.Normalize(take(label)))
+			desired.Values[leaf.Path] = plan.Text(leaf.Normalize(value.Text(inputs[label])))
 		}
+		delete(inputs, label)
 	}
 	for _, name := range slices.Sorted(maps.Keys(inputs)) {
-		if inputs[name] != nil || conversions[name] != nil && !slices.Contains(known, name) {
+		if inputs[name] != nil || conversions[name] != nil {
 			return nil, fmt.Errorf("%s has no parameter %s%s", t.Name, name, suggest.Hint(name, known))
 		}
 	}
 	return desired, nil
+}
+
+// take removes an input, so that those which remain are the unknown ones.
+func take(inputs map[string]any, name string) string {
+	defer delete(inputs, name)
+	return value.Text(inputs[name])
+}
+
+// takeFlags checks them too, since an operation's own inputs have no type that would refuse a "yes".
+func takeFlags(inputs map[string]any) (policy plan.Policy, adopt bool, err error) {
+	flag := func(name string) (on, off bool) {
+		text := take(inputs, name)
+		if on, off = text == "true", text == "false"; text != "" && !on && !off {
+			err = errors.Join(err, fmt.Errorf("%s must be true or false, not %q", name, text))
+		}
+		return on, off
+	}
+	adopt, _ = flag("adopt_existing_on_create")
+	policy.Keep, _ = flag("keep_on_destroy")
+	policy.Delete, policy.KeepData = flag("delete_on_destroy")
+	if policy.Keep && policy.Delete {
+		err = errors.New("keep_on_destroy and delete_on_destroy are both set; choose one")
+	}
+	return policy, adopt, err
 }
 
 // convert carries out the conversions among the inputs, and returns them.

@@ -176,6 +176,10 @@ func TestUserOfAServer(t *testing.T) {
 	check(t, err)
 	same(t, object, &Object{Type: "nubes_postgres_user", ImportID: fmt.Sprint(server["id"], "/app"), Endpoint: d.endpoint, Arguments: job.Inputs})
 
+	job.Inputs["keep_on_destroy"] = "yes"
+	_, err = Owned(job)
+	says(t, err, "keep_on_destroy must be true or false")
+
 	managed, err := Instances(d.dir, services(t))
 	check(t, err)
 	same(t, managed, []string{d.only("postgres").UID, d.only("s3").UID})
